@@ -1,0 +1,34 @@
+/** Why a call failed. Codes are stable; messages may be reworded. */
+export type ErrorCode =
+  | "INVALID_OPTION"
+  | "INVALID_INPUT"
+  | "INVALID_CELL"
+  | "INVALID_TARGET"
+  | "INVALID_WEIGHT"
+  | "SHAPE_MISMATCH"
+  | "UNKNOWN_COLUMN"
+  | "TOO_FEW_ROWS"
+  | "NOT_FITTED"
+  | "NO_OPTIMUM"
+  | "INVALID_CSV"
+  | "AMBIGUOUS_CSV"
+  | "INVALID_MODEL"
+  | "UNSUPPORTED"
+  | "LIMIT_EXCEEDED"
+  | "OUT_OF_MEMORY"
+  | "ABORTED"
+  | "WORKER_FAILED"
+  | "WASM_UNAVAILABLE";
+
+/** The only error that Coppice throws. Its message says what arrived and what would work. */
+export class CoppiceError extends Error {
+  override readonly name = "CoppiceError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: { cause?: unknown },
+  ) {
+    super(message, options);
+  }
+}

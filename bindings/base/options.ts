@@ -1,0 +1,57 @@
+import { CoppiceError } from "./errors.js";
+import { isPlainObject, type Rule, wholeNumber } from "./rules.js";
+import { show, suggestion } from "./text.js";
+
+/** Options with every default filled in. */
+export type Resolved<Options> = Readonly<Required<Options>>;
+
+/** For each option, its rule and its default. A default that breaks the rule makes the option required. */
+export type OptionRules<Options> = {
+  readonly [K in keyof Required<Options>]: readonly [
+    rule: Rule<Required<Options>[K]>,
+    fallback: Required<Options>[K] | undefined,
+  ];
+};
+
+export const RANDOM_STATE = [wholeNumber(0, Number.MAX_SAFE_INTEGER), 0] as const;
+
+/** Checks `given` against `rules`, fills in the defaults and returns a frozen copy. */
+export function resolveOptions<Options>(
+  owner: string,
+  rules: OptionRules<Options>,
+  given: unknown = {},
+): Resolved<Options> {
+  if (!isPlainObject(given)) {
+    throw new CoppiceError("INVALID_OPTION", `${owner}: options must be an object, but got ${show(given)}.`);
+  }
+  const names = Object.keys(rules);
+  for (const name of Object.keys(given)) {
+    if (names.includes(name)) continue;
+    const hint = suggestion(name, names) || ` Its options are: ${names.join(", ") || "none"}.`;
+    throw new CoppiceError("INVALID_OPTION", `${owner} has no option ${show(name)}.${hint}`);
+  }
+  const entries = names.map((name) => {
+    const [rule, fallback] = rules[name as keyof Options];
+    const value = given[name] === undefined ? fallback : given[name];
+    return [name, frozenCopy(check(owner, name, rule, value))];
+  });
+  return Object.freeze(Object.fromEntries(entries));
+}
+
+/** Returns `value` if it follows `rule`; otherwise throws an error that names the argument. */
+export function check<T>(owner: string, name: string, rule: Rule<T>, value: unknown): T {
+  if (rule.accepts(value)) return value;
+  throw new CoppiceError(
+    "INVALID_OPTION",
+    `${owner}: ${name} must be ${rule.expected}, but got ${show(value)}.`,
+  );
+}
+
+/** Keeps a caller's later edits to an array or object from reaching a model. */
+function frozenCopy(value: unknown): unknown {
+  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy));
+  if (!isPlainObject(value)) return value;
+  return Object.freeze(
+    Object.fromEntries(Object.entries(value).map(([key, item]) => [key, frozenCopy(item)])),
+  );
+}

@@ -1,0 +1,27 @@
+import { CoppiceError } from "./errors.js";
+import type { OptionRules } from "./options.js";
+import { aFunction, orNull, rule, wholeNumber } from "./rules.js";
+
+/** How far a long call has come, in its own steps: trees for a forest, fits for a search. */
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export interface AsyncOptions {
+  /** How many workers to use. By default, one per core. The result does not depend on it. */
+  threads?: number | null;
+  /** Stops the call, which then rejects with the code `"ABORTED"`. */
+  signal?: AbortSignal | null;
+  onProgress?: ((progress: Progress) => void) | null;
+}
+
+export const ASYNC_RULES: OptionRules<AsyncOptions> = {
+  threads: [orNull(wholeNumber(1, 256)), null],
+  signal: [orNull(rule("an AbortSignal", (value) => value instanceof AbortSignal)), null],
+  onProgress: [orNull(aFunction()), null],
+};
+
+export function abortError(signal: AbortSignal): CoppiceError {
+  return new CoppiceError("ABORTED", "The call was aborted through its signal.", { cause: signal.reason });
+}

@@ -1,0 +1,67 @@
+// Reads single cells. Each reader returns `NaN` for a missing cell and `undefined` for one it cannot read.
+
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
+const GAP_WORD = /^(|na|n\/a|#n\/a|nan|null|\?)$/i;
+
+export type CellReader = (cell: unknown) => number | undefined;
+
+export function isMissing(cell: unknown): boolean {
+  if (cell instanceof Date) return Number.isNaN(cell.getTime());
+  return cell === null || cell === undefined || cell === "" || Number.isNaN(cell);
+}
+
+/** Missing, or a word such as "NA" that stands for a gap in any column but a text one. */
+export function isGap(cell: unknown): boolean {
+  return typeof cell === "string" ? GAP_WORD.test(cell.trim()) : isMissing(cell);
+}
+
+/** True for digits that a number would not keep: leading zeros, or an integer past 2^53. */
+export function isCode(cell: unknown): boolean {
+  if (typeof cell === "bigint") return cell > 2n ** 53n || cell < -(2n ** 53n);
+  if (typeof cell !== "string") return false;
+  const text = cell.trim();
+  return /^0\d+$/.test(text) || (text.length > 15 && /^-?\d+$/.test(text) && isCode(BigInt(text)));
+}
+
+function gap(cell: unknown): number | undefined {
+  return isGap(cell) ? Number.NaN : undefined;
+}
+
+export function readNumber(cell: unknown): number | undefined {
+  if (typeof cell === "number") return cell;
+  if (typeof cell === "bigint") return Number(cell);
+  return typeof cell === "string" && DECIMAL.test(cell.trim()) ? Number(cell) : gap(cell);
+}
+
+export function readBoolean(cell: unknown): number | undefined {
+  if (typeof cell === "boolean") return Number(cell);
+  const word = typeof cell === "string" ? cell.trim().toLowerCase() : "";
+  if (word === "true" || word === "false") return Number(word === "true");
+  const number = readNumber(cell);
+  return number === 0 || number === 1 ? number : gap(cell);
+}
+
+/** A `Date`, milliseconds since 1970, or ISO 8601 text, which is UTC unless it names an offset. */
+export function readDate(cell: unknown): number | undefined {
+  if (cell instanceof Date) return cell.getTime();
+  if (typeof cell === "number") return cell;
+  const match = typeof cell === "string" ? ISO_DATE.exec(cell.trim()) : null;
+  if (match === null) return gap(cell);
+  const [, day, time = "00:00", zone = "Z"] = match;
+  const offset = zone === "Z" ? zone : `${zone.slice(0, 3)}:${zone.slice(3).replace(":", "") || "00"}`;
+  const instant = Date.parse(`${day}T${time}${offset}`);
+  // Date.parse rolls 30 February over into March.
+  const isRealDay = new Date(day).getUTCDate() === Number(day.slice(8));
+  return isRealDay && !Number.isNaN(instant) ? instant : undefined;
+}
+
+/** The category that a cell names: `null` when it is missing and `undefined` when it is no cell at all. */
+export function readText(cell: unknown): string | null | undefined {
+  if (isMissing(cell)) return null;
+  if (typeof cell === "string") return cell;
+  if (cell instanceof Date) return cell.toISOString();
+  return ["number", "boolean", "bigint"].includes(typeof cell) ? String(cell) : undefined;
+}
+
+export const READERS = { number: readNumber, boolean: readBoolean, date: readDate } as const;

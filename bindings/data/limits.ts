@@ -1,0 +1,29 @@
+import { CoppiceError } from "../base/errors.js";
+import { grouped } from "../base/text.js";
+
+/** The sizes that Coppice refuses at once. docs/limits.md says how WebAssembly's 4 GiB sets them. */
+export const LIMITS = Object.freeze({
+  rows: 10_000_000,
+  columns: 1_000_000,
+  cells: 250_000_000,
+  classes: 10_000,
+  /** Per column. Rarer categories are pooled, not refused. */
+  categories: 1_024,
+  trees: 1_000_000,
+  modelBytes: 2 ** 31 - 1,
+});
+
+export function checkLimit(what: string, size: number, limit: number, advice: string): void {
+  if (size <= limit) return;
+  throw new CoppiceError(
+    "LIMIT_EXCEEDED",
+    `This needs ${grouped(size)} ${what}, but the limit is ${grouped(limit)}. ${advice}`,
+  );
+}
+
+export function checkTableSize(rowCount: number, columnCount: number): void {
+  checkLimit("rows", rowCount, LIMITS.rows, "Take a sample of the rows, or work in batches.");
+  checkLimit("columns", columnCount, LIMITS.columns, "Select fewer columns.");
+  const cells = `cells (${grouped(rowCount)} rows by ${grouped(columnCount)} columns)`;
+  checkLimit(cells, rowCount * columnCount, LIMITS.cells, "Use fewer rows or columns.");
+}

@@ -1,0 +1,72 @@
+import { CoppiceError } from "../base/errors.js";
+import { counted, show } from "../base/text.js";
+import { findClass, type Label } from "./labels.js";
+import { stridedColumn } from "./source.js";
+
+/** A grid of numbers, stored row after row. It is also a valid `X`. */
+export class Matrix {
+  readonly data: Float64Array;
+  readonly shape: readonly [rows: number, columns: number];
+
+  /** Wraps `data` without copying it. */
+  constructor(data: Float64Array, shape: readonly [rows: number, columns: number]) {
+    const fits = Array.isArray(shape) && shape.length === 2 && shape.every(isCount);
+    if (!(data instanceof Float64Array) || !fits || data.length !== shape[0] * shape[1]) {
+      throw new CoppiceError(
+        "SHAPE_MISMATCH",
+        `A Matrix takes a Float64Array and its [rows, columns], but got ${show(data)} and ${show(shape)} that disagree.`,
+      );
+    }
+    this.data = data;
+    this.shape = [shape[0], shape[1]];
+  }
+
+  /** A copy of row `i`. */
+  row(i: number): Float64Array {
+    const [rows, columns] = this.shape;
+    checkIndex("row", i, rows);
+    return this.data.slice(i * columns, (i + 1) * columns);
+  }
+
+  /** A copy of column `j`. */
+  column(j: number): Float64Array {
+    const [rows, columns] = this.shape;
+    checkIndex("column", j, columns);
+    return stridedColumn(this.data, j, columns, new Float64Array(rows));
+  }
+
+  toArray(): number[][] {
+    return Array.from({ length: this.shape[0] }, (_, i) => Array.from(this.row(i)));
+  }
+
+  toJSON(): number[][] {
+    return this.toArray();
+  }
+}
+
+/** What `predictProba` returns: a row per input row and a column per class. */
+export class Probabilities<L extends Label = Label> extends Matrix {
+  constructor(
+    data: Float64Array,
+    readonly classes: readonly L[],
+  ) {
+    super(data, [data.length / classes.length, classes.length]);
+  }
+
+  /** Each row's probability of `label`. */
+  forClass(label: L): Float64Array {
+    return this.column(findClass(this.classes, label));
+  }
+}
+
+function isCount(value: number): boolean {
+  return Number.isInteger(value) && value >= 0;
+}
+
+function checkIndex(what: string, index: number, count: number): void {
+  if (isCount(index) && index < count) return;
+  throw new CoppiceError(
+    "INVALID_INPUT",
+    `There is no ${what} ${show(index)}. The matrix has ${counted(count, what)}, counted from 0.`,
+  );
+}

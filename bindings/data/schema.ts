@@ -1,0 +1,158 @@
+// What a model remembers of the columns it was fitted on, and how later input is matched to them.
+
+import { CoppiceError } from "../base/errors.js";
+import { aBoolean, arrayOf, aString, type Rule, rule, shape } from "../base/rules.js";
+import { counted } from "../base/text.js";
+import { type Categories, CategoryIndex, chooseCategories } from "./categories.js";
+import { type Column, type ColumnType, positionalNames, recode } from "./column.js";
+import { ColumnFeatures, DenseFeatures, type Features } from "./features.js";
+import { LIMITS } from "./limits.js";
+import { aColumnKey, ColumnIndex, type ColumnKey } from "./names.js";
+import { type Source, sourceColumn, toSource } from "./source.js";
+import { aColumnType, Table } from "./table.js";
+
+/** A fitted column. A text column's values are indices into `categories`, or its length for any other text. */
+export interface Field extends Categories {
+  readonly name: string;
+  readonly type: ColumnType;
+}
+
+export interface SavedSchema {
+  readonly hasNames: boolean;
+  readonly fields: readonly Field[];
+}
+
+/** The `categorical` option: columns of numeric codes that are to be read as text. */
+export const CATEGORICAL = [arrayOf(aColumnKey), []] as const;
+
+const aSchemaShape = shape<SavedSchema>({
+  hasNames: aBoolean,
+  fields: arrayOf(
+    shape<Field>({ name: aString, type: aColumnType, categories: arrayOf(aString), pooled: aBoolean }),
+  ),
+});
+
+export const aSavedSchema: Rule<SavedSchema> = rule(
+  "a list of distinct, typed columns",
+  (value) =>
+    aSchemaShape.accepts(value) &&
+    value.fields.length > 0 &&
+    new Set(value.fields.map(({ name }) => name)).size === value.fields.length &&
+    value.fields.every(
+      ({ type, categories }) =>
+        categories.length <= (type === "text" ? LIMITS.categories : 0) &&
+        categories.every((text, k) => k === 0 || categories[k - 1] < text),
+    ),
+);
+
+export class Schema implements SavedSchema {
+  readonly hasNames: boolean;
+  readonly fields: readonly Field[];
+  readonly names: readonly string[];
+  readonly #categoryIndices: (CategoryIndex | undefined)[];
+  readonly #takesNumbers: boolean;
+
+  constructor({ hasNames, fields }: SavedSchema) {
+    this.hasNames = hasNames;
+    this.fields = fields;
+    this.names = Object.freeze(fields.map(({ name }) => name));
+    this.#categoryIndices = fields.map(({ type, categories }) =>
+      type === "text" ? new CategoryIndex(categories) : undefined,
+    );
+    this.#takesNumbers = fields.every(({ type }) => type === "number" || type === "date");
+  }
+
+  /** Settles the columns of training data. `source` comes from `trainingSource`. */
+  static learn(
+    source: Source,
+    categorical: readonly ColumnKey[] = [],
+    weights: Float64Array | null = null,
+  ): { schema: Schema; features: Features } {
+    const names = source.names ?? positionalNames(source.columnCount);
+    const hasNames = source.names !== null;
+    const index = new ColumnIndex(names);
+    const coded = new Set(categorical.map((key) => index.find(key, " Check the option categorical.")));
+    const dense = coded.size === 0 ? source.dense?.() : undefined;
+    if (dense) {
+      const fields = names.map((name): Field => ({ name, type: "number", categories: [], pooled: false }));
+      return {
+        schema: new Schema({ hasNames, fields }),
+        features: new DenseFeatures(names, source.rowCount, dense),
+      };
+    }
+    const columns = names.map((name, j) => sourceColumn(source, j, name, coded.has(j) ? "text" : undefined));
+    const fields = columns.map((column): Field => {
+      const { name, type } = column;
+      return {
+        name,
+        type,
+        ...(type === "text" ? chooseCategories(column, weights) : { categories: [], pooled: false }),
+      };
+    });
+    const schema = new Schema({ hasNames, fields });
+    return { schema, features: schema.#encode(columns, source.rowCount) };
+  }
+
+  /** `X` as numbers, in the fitted columns' order. */
+  read(X: unknown): Features {
+    const source = toSource(X);
+    const isInOrder = this.#takesNumbers && source.columnCount === this.fields.length;
+    const dense = isInOrder ? source.dense?.() : undefined;
+    if (dense) return new DenseFeatures(this.names, source.rowCount, dense);
+    return this.#encode(this.#match(source), source.rowCount);
+  }
+
+  /** `X` as a table with the fitted names, order and types, and all its own categories. It may borrow from `X`. */
+  conform(X: unknown): Table {
+    const source = toSource(X);
+    return new Table(this.#match(source), source.rowCount, this.hasNames);
+  }
+
+  save(): SavedSchema {
+    return { hasNames: this.hasNames, fields: this.fields };
+  }
+
+  #match(source: Source): Column[] {
+    if (source.rowCount === 0) {
+      return this.fields.map(({ name, type }) => ({
+        name,
+        type,
+        values: new Float64Array(),
+        categories: [],
+      }));
+    }
+    const index = this.hasNames && source.names ? new ColumnIndex(source.names) : undefined;
+    if (!index && source.columnCount !== this.fields.length) {
+      throw new CoppiceError(
+        "SHAPE_MISMATCH",
+        `X has ${counted(source.columnCount, "column")}, but the model was fitted on ${this.fields.length}. ` +
+          "Without names on both sides, columns are matched by position.",
+      );
+    }
+    const advice = " The model was fitted on it; write null where its value is missing.";
+    return this.fields.map(({ name, type }, j) =>
+      sourceColumn(source, index?.find(name, advice) ?? j, name, type),
+    );
+  }
+
+  #encode(columns: readonly Column[], rowCount: number): Features {
+    const encoded = columns.map(({ values, categories }, j) => {
+      const index = this.#categoryIndices[j];
+      if (!index) return values;
+      return recode(
+        values,
+        categories.map((text) => index.find(text)),
+      );
+    });
+    return new ColumnFeatures(this.names, rowCount, encoded);
+  }
+}
+
+/** Recognises `X` and checks that there is something to learn from. */
+export function trainingSource(X: unknown): Source {
+  const source = toSource(X);
+  if (source.rowCount === 0) throw new CoppiceError("TOO_FEW_ROWS", "X has no rows. Pass at least one.");
+  if (source.columnCount === 0)
+    throw new CoppiceError("INVALID_INPUT", "X has no columns. Pass at least one.");
+  return source;
+}

@@ -1,0 +1,190 @@
+// Recognises the forms that `X` may take and presents them all as columns of raw cells.
+
+import { CoppiceError } from "../base/errors.js";
+import { isPlainObject } from "../base/rules.js";
+import { counted, show } from "../base/text.js";
+import { arrowSource, isArrowTable } from "./arrow.js";
+import { type Column, type ColumnType, columnValues } from "./column.js";
+import { type InvalidCellHandler, inferType, readColumn } from "./infer.js";
+import { checkTableSize } from "./limits.js";
+import { isList, toList } from "./list.js";
+
+export interface Source {
+  /** `null` when columns are known by position alone. */
+  readonly names: readonly string[] | null;
+  readonly rowCount: number;
+  readonly columnCount: number;
+  cells(index: number): ArrayLike<unknown>;
+  /** The type that the input itself declares for a column. */
+  declaredType?(index: number): ColumnType | undefined;
+  /** The columns of a `Table`, which need no reading. */
+  readonly columns?: readonly Column[];
+  /** Every cell, row after row, when all are plain numbers. */
+  dense?(): ArrayLike<number> | undefined;
+}
+
+/** The key under which a `Table` offers itself as a source. */
+export const SOURCE = Symbol.for("coppice.source");
+
+export function toSource(X: unknown): Source {
+  const source = recognise(X);
+  checkTableSize(source.rowCount, source.columnCount);
+  return source;
+}
+
+/** Column `index` as `type`, or as the type that it appears to have. */
+export function sourceColumn(
+  source: Source,
+  index: number,
+  name: string,
+  type?: ColumnType,
+  onInvalid?: InvalidCellHandler,
+): Column {
+  const ready = source.columns?.[index];
+  if (ready && (type ?? ready.type) === ready.type) return ready.name === name ? ready : { ...ready, name };
+  const cells = source.cells(index);
+  return readColumn(name, cells, type ?? source.declaredType?.(index) ?? inferType(cells), onInvalid);
+}
+
+export function columnsSource(columns: readonly Column[], rowCount: number, hasNames: boolean): Source {
+  const names = hasNames ? columns.map(({ name }) => name) : null;
+  return { names, rowCount, columnCount: columns.length, columns, cells: (j) => columnValues(columns[j]) };
+}
+
+function recognise(X: unknown): Source {
+  if (typeof X === "object" && X !== null && !ArrayBuffer.isView(X)) {
+    if (SOURCE in X) return X[SOURCE] as Source;
+    if (Array.isArray(X)) return listSource(X);
+    if (isArrowTable(X)) return arrowSource(X);
+    if (isFlatMatrix(X)) return flatSource(X.data, X.shape);
+    if (Symbol.iterator in X) return listSource(Array.from(X as Iterable<unknown>));
+    if (isPlainObject(X)) return namedColumnsSource(X);
+  }
+  throw new CoppiceError(
+    "INVALID_INPUT",
+    `X must be rows, records, an object of columns, { data, shape }, an Arrow table or a Table, but got ${show(X)}.`,
+  );
+}
+
+function listSource(rows: readonly unknown[]): Source {
+  return isList(rows[0]) || rows.length === 0 ? rowsSource(rows) : recordsSource(rows);
+}
+
+function rowsSource(list: readonly unknown[]): Source {
+  const rows = list as readonly ArrayLike<unknown>[];
+  const columnCount = rows[0]?.length ?? 0;
+  for (let i = 0; i < rows.length; i++) {
+    if (isList(rows[i]) && rows[i].length === columnCount) continue;
+    const found = isList(rows[i]) ? `has ${counted(rows[i].length, "cell")}` : `is ${show(rows[i])}`;
+    throw new CoppiceError(
+      "SHAPE_MISMATCH",
+      `Row ${i} of X ${found}, but row 0 has ${counted(columnCount, "cell")}. Write null for a missing cell.`,
+    );
+  }
+  return {
+    names: null,
+    rowCount: rows.length,
+    columnCount,
+    cells: (j) => rows.map((row) => row[j]),
+    dense: () => packNumbers(rows, columnCount),
+  };
+}
+
+function packNumbers(rows: readonly ArrayLike<unknown>[], columnCount: number): Float64Array | undefined {
+  const packed = new Float64Array(rows.length * columnCount);
+  let next = 0;
+  for (const row of rows) {
+    for (let j = 0; j < columnCount; j++) {
+      const cell = row[j];
+      if (typeof cell !== "number") return undefined;
+      packed[next++] = cell;
+    }
+  }
+  return packed;
+}
+
+function recordsSource(list: readonly unknown[]): Source {
+  const records = list as readonly Record<string, unknown>[];
+  // Records from an API often leave out their empty fields, so every record is asked for its keys.
+  const keys = new Set<string>();
+  for (let i = 0; i < records.length; i++) {
+    const record = records[i];
+    if (typeof record !== "object" || record === null || record instanceof Date || isList(record)) {
+      throw new CoppiceError(
+        "INVALID_INPUT",
+        `Row ${i} of X is ${show(record)}, but the rows must be all arrays or all records. ` +
+          "Write one row as [[1, 2]] and one column as [[1], [2]].",
+      );
+    }
+    for (const key of Object.keys(record)) keys.add(key);
+  }
+  const names = [...keys];
+  return {
+    names,
+    rowCount: records.length,
+    columnCount: names.length,
+    cells(j) {
+      const name = names[j];
+      return records.map((record) => (Object.hasOwn(record, name) ? record[name] : undefined));
+    },
+  };
+}
+
+function namedColumnsSource(X: Record<string, unknown>): Source {
+  const names = Object.keys(X);
+  const advice = " To pass one record, put it in an array.";
+  const columns = names.map((name) => toList(X[name], `Column ${show(name)} of X`, "INVALID_INPUT", advice));
+  const rowCount = columns[0]?.length ?? 0;
+  const uneven = columns.findIndex((column) => column.length !== rowCount);
+  if (uneven >= 0) {
+    throw new CoppiceError(
+      "SHAPE_MISMATCH",
+      `Column ${show(names[uneven])} of X has ${counted(columns[uneven].length, "cell")}, but ` +
+        `${show(names[0])} has ${rowCount}. Give every column one cell per row.`,
+    );
+  }
+  return { names, rowCount, columnCount: names.length, cells: (j) => columns[j] };
+}
+
+/** Two-row columns that happen to be called "data" and "shape" are told apart by `data` being untyped. */
+function isFlatMatrix(X: object): X is { data: ArrayLike<number | bigint>; shape: unknown[] } {
+  return (
+    "data" in X && "shape" in X && ArrayBuffer.isView(X.data) && isList(X.data) && Array.isArray(X.shape)
+  );
+}
+
+function flatSource(data: ArrayLike<number | bigint>, shape: unknown[]): Source {
+  const [rowCount, columnCount] = shape as number[];
+  if (shape.length !== 2 || !shape.every((size) => Number.isInteger(size) && (size as number) >= 0)) {
+    throw new CoppiceError("INVALID_INPUT", `X.shape must be [rows, columns], but got [${shape.map(show)}].`);
+  }
+  checkTableSize(rowCount, columnCount);
+  if (data.length !== rowCount * columnCount) {
+    throw new CoppiceError(
+      "SHAPE_MISMATCH",
+      `X.shape is [${shape}], which needs ${counted(rowCount * columnCount, "cell")}, but X.data has ${data.length}.`,
+    );
+  }
+  const numbers = typeof data[0] === "bigint" ? undefined : (data as ArrayLike<number>);
+  return {
+    names: null,
+    rowCount,
+    columnCount,
+    cells: (j) =>
+      numbers
+        ? stridedColumn(numbers, j, columnCount, new Float64Array(rowCount))
+        : Array.from({ length: rowCount }, (_, row) => data[row * columnCount + j]),
+    dense: () => numbers,
+  };
+}
+
+/** Fills `column` with every `stride`-th cell of `data`, from `first` on. */
+export function stridedColumn(
+  data: ArrayLike<number>,
+  first: number,
+  stride: number,
+  column: Float64Array,
+): Float64Array {
+  for (let row = 0, at = first; row < column.length; row++, at += stride) column[row] = data[at];
+  return column;
+}

@@ -1,0 +1,225 @@
+import { CoppiceError } from "../base/errors.js";
+import { check, type OptionRules, resolveOptions } from "../base/options.js";
+import { arrayOf, aString, oneOf, orNull, recordOf } from "../base/rules.js";
+import { counted, show } from "../base/text.js";
+import type { ArrowTable } from "./arrow.js";
+import {
+  type Cell,
+  type Column,
+  type ColumnType,
+  type ColumnValues,
+  cellAt,
+  columnValues,
+  positionalNames,
+  takeValues,
+} from "./column.js";
+import { type ColumnSummary, formatTable, summarise } from "./describe.js";
+import { type InvalidCell, readColumn } from "./infer.js";
+import { checkLength, type List, toList } from "./list.js";
+import { ColumnIndex, type ColumnKey } from "./names.js";
+import { columnsSource, SOURCE, type Source, sourceColumn, toSource } from "./source.js";
+
+/** Numbers in one typed array, row after row. `shape` is `[rows, columns]`. */
+export interface FlatMatrix {
+  readonly data: ArrayLike<number> | ArrayLike<bigint>;
+  readonly shape: readonly number[];
+}
+
+/** Every form that `X` may take: rows, records, an object of columns, a flat matrix, an Arrow table or a `Table`. */
+export type TableInput =
+  Table | FlatMatrix | ArrowTable | Iterable<object> | { readonly [name: string]: List<Cell> };
+
+export interface TableOptions {
+  /** Names for the columns, in order. They replace the input's own. */
+  names?: readonly string[] | null;
+  /** Types for the columns whose type should not be inferred. */
+  types?: Readonly<Record<string, ColumnType>>;
+  /** What to do with a cell that does not fit its column. `"missing"` lists it in `invalidCells`. Default `"error"`. */
+  onInvalid?: "error" | "missing";
+}
+
+export const aColumnType = oneOf("number", "text", "boolean", "date");
+
+const TABLE_RULES: OptionRules<TableOptions> = {
+  names: [orNull(arrayOf(aString)), null],
+  types: [recordOf(aColumnType), {}],
+  onInvalid: [oneOf("error", "missing"), "error"],
+};
+
+/** Typed, named columns of equal length. A table never changes: its methods return new ones. */
+export class Table {
+  readonly names: readonly string[];
+  readonly rowCount: number;
+  /** The cells that `onInvalid: "missing"` turned into gaps when this table was read. */
+  readonly invalidCells: readonly InvalidCell[];
+  readonly #columns: readonly Column[];
+  readonly #hasNames: boolean;
+  readonly #index: ColumnIndex;
+
+  /** @internal Takes over `columns`, which must not be changed afterwards. */
+  constructor(
+    columns: readonly Column[],
+    rowCount: number,
+    hasNames = true,
+    invalid: readonly InvalidCell[] = [],
+  ) {
+    if (!Array.isArray(columns) || typeof rowCount !== "number") {
+      throw new CoppiceError("INVALID_INPUT", "Make a table with Table.from(data), not with new Table().");
+    }
+    this.names = Object.freeze(columns.map(({ name }) => name));
+    this.rowCount = rowCount;
+    this.invalidCells = Object.freeze(invalid);
+    this.#columns = columns;
+    this.#hasNames = hasNames;
+    this.#index = new ColumnIndex(this.names);
+  }
+
+  /**
+   * Copies `X` into a table and settles each column's type.
+   *
+   * @example Table.from([{ age: 22, port: "S" }, { age: null, port: "C" }]).describe();
+   */
+  static from(X: TableInput, options?: TableOptions): Table {
+    const { names: given, types, onInvalid } = resolveOptions("Table.from", TABLE_RULES, options);
+    if (X instanceof Table && options === undefined) return X;
+    const source = toSource(X);
+    const names = given ?? source.names ?? positionalNames(source.columnCount);
+    if (names.length !== source.columnCount) {
+      throw new CoppiceError(
+        "SHAPE_MISMATCH",
+        `Table.from got ${counted(names.length, "name")} for ${counted(source.columnCount, "column")}.`,
+      );
+    }
+    const index = new ColumnIndex(names);
+    const typeAt = new Map(Object.entries(types).map(([name, type]) => [index.find(name), type]));
+    const invalid: InvalidCell[] = [];
+    const collect = onInvalid === "missing" ? (cell: InvalidCell) => void invalid.push(cell) : undefined;
+    const columns = names.map((name, j) => {
+      const column = sourceColumn(source, j, name, typeAt.get(j), collect);
+      return source.columns ? column : owned(column);
+    });
+    return new Table(columns, source.rowCount, (given ?? source.names) !== null, invalid);
+  }
+
+  /** A copy of one column. */
+  column(key: ColumnKey): ColumnValues {
+    return columnValues(this.#column(key));
+  }
+
+  /** A copy of one column as numbers: booleans as 0 and 1, dates as milliseconds, gaps as `NaN`. */
+  numbers(key: ColumnKey): Float64Array {
+    const { name, type, values } = this.#column(key);
+    if (type !== "text") return values.slice();
+    throw new CoppiceError(
+      "INVALID_INPUT",
+      `Column ${show(name)} holds text. Read it with column() instead.`,
+    );
+  }
+
+  /** The given columns, in the given order. */
+  select(...keys: (ColumnKey | readonly ColumnKey[])[]): Table {
+    return new Table(
+      keys.flat().map((key) => this.#column(key)),
+      this.rowCount,
+    );
+  }
+
+  /** Every column but the given ones. */
+  drop(...keys: (ColumnKey | readonly ColumnKey[])[]): Table {
+    const dropped = new Set(keys.flat().map((key) => this.#column(key)));
+    return new Table(
+      this.#columns.filter((column) => !dropped.has(column)),
+      this.rowCount,
+    );
+  }
+
+  /** The rows at these positions, in this order. A row may be taken more than once. */
+  take(rows: List<number>): Table {
+    const positions = toList(rows, "rows", "INVALID_INPUT") as ArrayLike<number>;
+    for (let i = 0; i < positions.length; i++) {
+      const row = positions[i];
+      if (Number.isInteger(row) && row >= 0 && row < this.rowCount) continue;
+      throw new CoppiceError(
+        "INVALID_INPUT",
+        `take: there is no row ${show(row)}. The table has ${counted(this.rowCount, "row")}, counted from 0.`,
+      );
+    }
+    const columns = this.#columns.map((column) => ({
+      ...column,
+      values: takeValues(column.values, positions),
+    }));
+    return new Table(columns, positions.length, this.#hasNames);
+  }
+
+  /** The table with one column added at the end, or replaced where the name is taken. */
+  withColumn(name: string, values: List<Cell>, type?: ColumnType): Table {
+    check("withColumn", "name", aString, name);
+    if (type !== undefined) check("withColumn", "type", aColumnType, type);
+    const cells = toList(values, `Column ${show(name)}`, "INVALID_INPUT");
+    checkLength(`Column ${show(name)}`, cells.length, this.rowCount);
+    const columns = [...this.#columns];
+    const position = this.names.indexOf(name);
+    columns[position < 0 ? columns.length : position] = owned(readColumn(name, cells, type));
+    return new Table(columns, this.rowCount);
+  }
+
+  /** The rows with no gap in the given columns, or in any column when none is given. */
+  dropMissing(...keys: (ColumnKey | readonly ColumnKey[])[]): Table {
+    const columns = keys.length === 0 ? this.#columns : keys.flat().map((key) => this.#column(key));
+    const rows: number[] = [];
+    for (let row = 0; row < this.rowCount; row++) {
+      if (!columns.some(({ values }) => Number.isNaN(values[row]))) rows.push(row);
+    }
+    return this.take(rows);
+  }
+
+  /** Each column's type, missing count and range. `console.table` prints it well. */
+  describe(): ColumnSummary[] {
+    return this.#columns.map(summarise);
+  }
+
+  /** One object per row, with `null` for a missing cell. */
+  toRecords(): Record<string, number | string | boolean | Date | null>[] {
+    return Array.from({ length: this.rowCount }, (_, row) =>
+      Object.fromEntries(this.#columns.map((column) => [column.name, cellAt(column, row)])),
+    );
+  }
+
+  toJSON(): object[] {
+    return this.toRecords();
+  }
+
+  /** The first rows as aligned text. */
+  toString(): string {
+    return formatTable(this.#columns, this.rowCount);
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+
+  /** @internal */
+  get [SOURCE](): Source {
+    return columnsSource(this.#columns, this.rowCount, this.#hasNames);
+  }
+
+  #column(key: ColumnKey): Column {
+    return this.#columns[this.#index.find(key)];
+  }
+}
+
+/** The columns of a table, for reading only. */
+export function columnsOf(table: Table): readonly Column[] {
+  return table[SOURCE].columns as readonly Column[];
+}
+
+/** False when the table's names are only the stand-ins `x0`, `x1` and so on. */
+export function hasNames(table: Table): boolean {
+  return table[SOURCE].names !== null;
+}
+
+/** A number column may still be the caller's own array. */
+function owned(column: Column): Column {
+  return column.type === "number" ? { ...column, values: column.values.slice() } : column;
+}

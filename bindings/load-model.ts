@@ -1,0 +1,50 @@
+import { CoppiceError } from "./base/errors.js";
+import { show } from "./base/text.js";
+import * as binning from "./binning/index.js";
+import * as ensembles from "./ensembles/index.js";
+import * as linear from "./linear/index.js";
+import { Component } from "./model/component.js";
+import { decodeModel, type ModelClass } from "./persistence/decode.js";
+import type { ModelJson } from "./persistence/save.js";
+import * as preprocessing from "./preprocessing/index.js";
+import * as sampling from "./sampling/index.js";
+import * as selection from "./selection/index.js";
+import * as trees from "./trees/index.js";
+import * as validation from "./validation/index.js";
+
+/** The classes that a file may name: every public component, whose `kind` is the name it is exported under. */
+const CLASSES: Record<string, ModelClass> = Object.fromEntries(
+  [binning, ensembles, linear, preprocessing, sampling, selection, trees, validation]
+    .flatMap((area: object) => Object.entries(area))
+    .filter(([, value]) => value.prototype instanceof Component),
+);
+
+/** A saved model: the bytes of `saveModel`, or `JSON.parse(JSON.stringify(model))`. */
+export type SavedModel = Uint8Array | ArrayBuffer | ModelJson;
+
+/**
+ * Opens a saved model, after checking the whole file. Pass the class that you expect to have it checked and typed.
+ *
+ * @example const forest = loadModel(await readFile("forest.coppice"), RandomForestClassifier);
+ */
+export function loadModel(saved: SavedModel): Component;
+export function loadModel<T extends Component>(
+  saved: SavedModel,
+  expected: abstract new (options: never) => T,
+): T;
+export function loadModel(
+  saved: SavedModel,
+  expected: abstract new (options: never) => object = Component as never,
+): object {
+  if (typeof expected !== "function" || !expected.prototype) {
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      `loadModel: the second argument must be a class, but got ${show(expected)}.`,
+    );
+  }
+  const model = decodeModel(saved, CLASSES);
+  if (model instanceof expected) return model;
+  const wanted = Object.keys(CLASSES).find((kind) => CLASSES[kind] === expected) ?? expected.name;
+  const found = model instanceof Component ? `a ${model.kind}` : "no model";
+  throw new CoppiceError("INVALID_MODEL", `This file holds ${found}, but a ${wanted} was expected.`);
+}

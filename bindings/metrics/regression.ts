@@ -1,0 +1,58 @@
+import type { Target } from "../data/labels.js";
+import { readNumbers } from "../data/numbers.js";
+import { type MetricOptions, metricWeights } from "./options.js";
+
+/** The mean of the squared differences. */
+export function meanSquaredError(truth: Target, predicted: Target, options?: MetricOptions): number {
+  const { errors, weights } = readErrors("meanSquaredError", truth, predicted, options);
+  return weightedMean(errors.map(square), weights);
+}
+
+/** The mean of the absolute differences. */
+export function meanAbsoluteError(truth: Target, predicted: Target, options?: MetricOptions): number {
+  const { errors, weights } = readErrors("meanAbsoluteError", truth, predicted, options);
+  return weightedMean(errors.map(Math.abs), weights);
+}
+
+/**
+ * The share of the variance that the predictions explain: 1 is perfect, 0 is as good as the mean, and worse
+ * is negative. Where the truth is constant, it is 1 for exact predictions and 0 for any others.
+ */
+export function r2Score(truth: Target, predicted: Target, options?: MetricOptions): number {
+  const { actual, errors, weights } = readErrors("r2Score", truth, predicted, options);
+  // Measured from a row that counts, a constant truth has a variance of exactly 0.
+  const origin = actual[weights.findIndex((weight) => weight > 0)];
+  const offsets = actual.map((value) => value - origin);
+  const mean = weightedMean(offsets, weights);
+  const variance = weightedMean(
+    offsets.map((offset) => square(offset - mean)),
+    weights,
+  );
+  const unexplained = weightedMean(errors.map(square), weights);
+  return variance === 0 ? Number(unexplained === 0) : 1 - unexplained / variance;
+}
+
+function readErrors(
+  metric: string,
+  truth: Target,
+  predicted: Target,
+  options: MetricOptions | undefined,
+): Record<"actual" | "errors" | "weights", Float64Array> {
+  const actual = readNumbers(truth, undefined, "truth");
+  const errors = readNumbers(predicted, actual.length, "predicted").map((value, row) => value - actual[row]);
+  return { actual, errors, weights: metricWeights(metric, options, actual.length) };
+}
+
+function square(value: number): number {
+  return value * value;
+}
+
+function weightedMean(values: Float64Array, weights: Float64Array): number {
+  let sum = 0;
+  let total = 0;
+  for (let row = 0; row < values.length; row++) {
+    sum += values[row] * weights[row];
+    total += weights[row];
+  }
+  return sum / total;
+}

@@ -1,0 +1,97 @@
+import { type OptionRules, resolveOptions } from "../base/options.js";
+import type { Label, Target } from "../data/labels.js";
+import type { Probabilities } from "../data/matrix.js";
+import type { Schema } from "../data/schema.js";
+import type { TableInput } from "../data/table.js";
+import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
+import { accuracyScore } from "../metrics/accuracy.js";
+import { r2Score } from "../metrics/regression.js";
+import { Model } from "./model.js";
+
+export type Task = "classification" | "regression";
+
+export interface FitOptions {
+  /** How much each row counts. A row of weight 0 is as good as absent. */
+  sampleWeight?: Weights | null;
+}
+
+export const FIT_RULES: OptionRules<FitOptions> = { sampleWeight: SAMPLE_WEIGHT };
+
+export interface TableState {
+  readonly schema: Schema;
+}
+
+export interface ClassifierState<L extends Label = Label> extends TableState {
+  readonly classes: readonly L[];
+}
+
+/** A model that is fitted on the columns of a table. */
+export abstract class TableModel<
+  Options extends object = object,
+  State extends TableState = TableState,
+> extends Model<Options, State> {
+  /** The fitted columns' names, in order. Input without names gets `x0`, `x1` and so on. */
+  get featureNamesIn(): readonly string[] {
+    return this.state.schema.names;
+  }
+}
+
+/** A model that predicts `y` from `X`. */
+export abstract class Estimator<
+  Options extends object = object,
+  State extends TableState = TableState,
+> extends TableModel<Options, State> {
+  abstract readonly task: Task;
+
+  /** Learns from `X` and `y`, replacing whatever was learned before. */
+  abstract fit(X: TableInput, y: Target, options?: FitOptions): this;
+
+  abstract predict(X: TableInput): readonly Label[] | Float64Array;
+
+  /** Accuracy for a classifier and R² for a regressor. */
+  score(X: TableInput, y: Target, options?: FitOptions): number {
+    const weights = resolveOptions(`${this.kind}.score`, FIT_RULES, options);
+    return (this.task === "classification" ? accuracyScore : r2Score)(y, this.predict(X), weights);
+  }
+}
+
+/** `L` is the type of the labels, for those who want `predict` to return it. */
+export abstract class Classifier<
+  L extends Label = Label,
+  Options extends object = object,
+  State extends ClassifierState<L> = ClassifierState<L>,
+> extends Estimator<Options, State> {
+  readonly task = "classification";
+
+  /** The labels seen in `fit`, sorted. */
+  get classes(): readonly L[] {
+    return this.state.classes;
+  }
+
+  /** Each row's probability of each class, in the order of `classes`. */
+  abstract predictProba(X: TableInput): Probabilities<L>;
+
+  /** Each row's likeliest class; on a tie, the first in `classes`. */
+  predict(X: TableInput): L[] {
+    return likeliest(this.predictProba(X));
+  }
+}
+
+export abstract class Regressor<
+  Options extends object = object,
+  State extends TableState = TableState,
+> extends Estimator<Options, State> {
+  readonly task = "regression";
+
+  abstract override predict(X: TableInput): Float64Array;
+}
+
+export function likeliest<L extends Label>({ data, shape: [rows, width], classes }: Probabilities<L>): L[] {
+  const labels = new Array<L>(rows);
+  for (let row = 0, start = 0; row < rows; row++, start += width) {
+    let best = 0;
+    for (let k = 1; k < width; k++) if (data[start + k] > data[start + best]) best = k;
+    labels[row] = classes[best];
+  }
+  return labels;
+}

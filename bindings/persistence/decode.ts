@@ -1,0 +1,89 @@
+// The reverse of save.ts.
+
+import { decodeBase64 } from "../base/base64.js";
+import { CoppiceError } from "../base/errors.js";
+import { isPlainObject } from "../base/rules.js";
+import { show } from "../base/text.js";
+import { damaged, unseal } from "./container.js";
+import { ARRAY_TYPES, type ArrayTypeName, RESTORE, SavedState } from "./snapshot.js";
+
+/** Deeper nesting than any model has, and far less than overflows a stack. */
+const MAX_DEPTH = 200;
+
+export type ModelClass = new (options: never) => object;
+
+/** Rebuilds what `saveModel` or `JSON.stringify` wrote, from the classes that a file may name. */
+export function decodeModel(saved: unknown, classes: Readonly<Record<string, ModelClass>>): unknown {
+  const { header, arrays } = unseal(toBytes(saved));
+  let arraysRead = 0;
+
+  function decode(value: unknown, depth: number): unknown {
+    if (depth > MAX_DEPTH) throw damaged("its header is nested too deeply.");
+    if (Array.isArray(value)) return value.map((item) => decode(item, depth + 1));
+    if (!isPlainObject(value)) return value;
+    const { number, bigint, record, array, model } = value;
+    if (typeof number === "string") return Number(number);
+    if (typeof bigint === "string" && /^-?\d+$/.test(bigint)) return BigInt(bigint);
+    if (isPlainObject(record)) {
+      return Object.fromEntries(Object.entries(record).map(([key, item]) => [key, decode(item, depth + 1)]));
+    }
+    if (Array.isArray(array)) return readArray(array);
+    if (Array.isArray(model))
+      return rebuild(model[0], decode(model[1], depth + 1), decode(model[2], depth + 1));
+    throw damaged("its header holds an unknown kind of value.");
+  }
+
+  function readArray([type, stored, length]: unknown[]): ArrayLike<number> {
+    if (!isTypeName(type) || !isTypeName(stored) || !Number.isInteger(length)) {
+      throw damaged("its header describes an array wrongly.");
+    }
+    const end = arraysRead + (length as number) * ARRAY_TYPES[stored].BYTES_PER_ELEMENT;
+    if (end < arraysRead || end > arrays.length) throw damaged("an array reaches past the end of the file.");
+    const values = new ARRAY_TYPES[stored](new Uint8Array(arrays.subarray(arraysRead, end)).buffer);
+    arraysRead = end;
+    return stored === type ? values : new ARRAY_TYPES[type](values);
+  }
+
+  function rebuild(kind: unknown, options: unknown, state: unknown): object {
+    if (typeof kind !== "string" || !Object.hasOwn(classes, kind)) {
+      throw new CoppiceError(
+        "INVALID_MODEL",
+        `This file holds a ${show(kind)}, which this version of Coppice does not have. Upgrade Coppice.`,
+      );
+    }
+    const model = new classes[kind](options as never) as { [RESTORE]?(saved: SavedState): void };
+    if (state !== null) model[RESTORE]?.(new SavedState(state));
+    return model;
+  }
+
+  try {
+    return decode(JSON.parse(header), 0);
+  } catch (cause) {
+    if (cause instanceof SyntaxError) throw damaged("its header is not JSON.", cause);
+    const isAboutContent =
+      cause instanceof CoppiceError && /^(INVALID_(?!MODEL)|SHAPE|UNKNOWN|NOT_)/.test(cause.code);
+    throw isAboutContent ? damaged(cause.message, cause) : cause;
+  }
+}
+
+function isTypeName(name: unknown): name is ArrayTypeName {
+  return typeof name === "string" && Object.hasOwn(ARRAY_TYPES, name);
+}
+
+function toBytes(saved: unknown): Uint8Array {
+  if (ArrayBuffer.isView(saved)) return new Uint8Array(saved.buffer, saved.byteOffset, saved.byteLength);
+  if (saved instanceof ArrayBuffer) return new Uint8Array(saved);
+  if (isPlainObject(saved) && typeof saved.coppice === "string") return fromBase64(saved.coppice);
+  throw new CoppiceError(
+    "INVALID_MODEL",
+    `loadModel takes the bytes of saveModel, or JSON.parse(JSON.stringify(model)), but got ${show(saved)}.`,
+  );
+}
+
+function fromBase64(text: string): Uint8Array {
+  try {
+    return decodeBase64(text);
+  } catch (cause) {
+    throw damaged("its text is not base64.", cause);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Kernels } from "../generated/kernels.js";
+import type { Region } from "./heap.js";
+import { type ArrayType, copyIn, type NumberArray, view } from "./memory.js";
+import { lending, runtime } from "./runtime.js";
+
+/** Blocks start on a cache line and end with a spare one, so a kernel may overrun by a few vectors. */
+const LINE_BYTES = 64;
+const CHUNK_BYTES = 16_384;
+
+/** Linear memory for one job. The bindings and the kernels both reserve from it, and it is freed as a whole. */
+export class Workspace {
+  readonly #regions: Region[] = [];
+  #next = 0;
+  #end = 0;
+
+  /** The address of `bytes` uninitialised bytes. */
+  reserve(bytes: number): number {
+    const size = Math.ceil(bytes / LINE_BYTES) * LINE_BYTES + LINE_BYTES;
+    if (size > CHUNK_BYTES) return this.#take(size).start;
+    if (this.#next + size > this.#end) ({ start: this.#next, end: this.#end } = this.#take(CHUNK_BYTES));
+    this.#next += size;
+    return this.#next - size;
+  }
+
+  /** The address of `count` zeroed elements. */
+  zeros<T extends NumberArray>(type: ArrayType<T>, count: number): number {
+    const address = this.reserve(count * type.BYTES_PER_ELEMENT);
+    view(type, address, count).fill(0);
+    return address;
+  }
+
+  /** The address of a copy of `values`. */
+  put(values: NumberArray): number {
+    const address = this.reserve(values.byteLength);
+    copyIn(address, values);
+    return address;
+  }
+
+  /** Calls kernels, which take their scratch from this workspace. */
+  run<T>(work: (kernels: Kernels) => T): T {
+    return lending(this, work);
+  }
+
+  release(): void {
+    for (const region of this.#regions.splice(0)) runtime().heap.free(region);
+    this.#next = this.#end = 0;
+  }
+
+  #take(bytes: number): Region {
+    const region = runtime().heap.allocate(bytes);
+    this.#regions.push(region);
+    return region;
+  }
+}
+
+/** Runs `work` in a workspace that is freed when it returns or throws. */
+export function withWorkspace<T>(work: (space: Workspace, kernels: Kernels) => T): T {
+  const space = new Workspace();
+  try {
+    return space.run((kernels) => work(space, kernels));
+  } finally {
+    space.release();
+  }
+}

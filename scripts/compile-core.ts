@@ -1,0 +1,61 @@
+// Compiles assembly/ and writes what the bindings import: the binary, inlined, and its exports as types.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { type Element, Enum, EnumValue, type File, FunctionPrototype, type Program } from "assemblyscript";
+import asc from "assemblyscript/asc";
+import binaryen from "assemblyscript/binaryen";
+
+const WASM_FILE = "build/coppice.wasm";
+
+export async function compileCore(target: string): Promise<void> {
+  let program: Program | undefined;
+  const transform = {
+    afterInitialize(initialized: Program): void {
+      program = initialized;
+    },
+    afterCompile(): void {
+      // V8 optimises a function only between its calls, so a kernel that is folded into its one
+      // long-running caller would stay in the baseline compiler for a whole first fit.
+      binaryen.setOneCallerInlineMaxSize(0);
+    },
+  };
+  const { error } = await asc.main(["--config", "asconfig.json", "--target", target, "-o", WASM_FILE], {
+    stderr: process.stderr,
+    transforms: [transform as unknown as asc.Transform],
+  });
+  if (error) throw error;
+  const base64 = readFileSync(WASM_FILE).toString("base64");
+  writeFileSync("bindings/generated/kernels.ts", declareExports(program as Program));
+  writeFileSync("bindings/generated/binary.ts", `export const BINARY: string = "${base64}";\n`);
+}
+
+/** Exported functions become the `Kernels` interface and exported `const enum`s become constants. */
+function declareExports(program: Program): string {
+  const methods: string[] = [];
+  const enums: string[] = [];
+  for (const [name, element] of exportsOf(program.filesByName.get("assembly/index") as File)) {
+    if (element instanceof FunctionPrototype) {
+      const { parameters, returnType } = element.functionTypeNode;
+      const list = parameters.map(({ name, type }) => `${name.text}: ${typeName(type.range.toString())}`);
+      // A `bool` result arrives as 0 or 1.
+      const result = returnType.range.toString() === "void" ? "void" : "number";
+      methods.push(`  ${name}(${list.join(", ")}): ${result};`);
+    } else if (element instanceof Enum) {
+      const members = [...(element.members ?? [])].flatMap(([key, value]) =>
+        value instanceof EnumValue ? [`${key}: ${i64_low(value.constantIntegerValue)}`] : [],
+      );
+      enums.push(`export const ${name} = { ${members.join(", ")} } as const;`);
+    }
+  }
+  return ["export interface Kernels {", ...methods, "}", ...enums, ""].join("\n");
+}
+
+function exportsOf(file: File): [string, Element][] {
+  return [...(file.exports ?? []), ...(file.exportsStar ?? []).flatMap(exportsOf)];
+}
+
+function typeName(assemblyType: string): string {
+  return assemblyType === "bool" ? "boolean" : "number";
+}
+
+declare function i64_low(value: unknown): number;
