@@ -1,1 +1,1 @@
-export {};
+export type { LabelOf, Resampled, Sampler } from "./sampler.js";
