@@ -1,1 +1,1 @@
-export {};
+export { mergeScoreRuns, pairScores, tallyThresholds } from "./thresholds";

@@ -1,27 +1,12 @@
-import { CoppiceError } from "../base/errors.js";
-import { show } from "../base/text.js";
-import { encodeLabels, type Target } from "../data/labels.js";
-import { checkLength } from "../data/list.js";
-import { type MetricOptions, metricWeights } from "./options.js";
+import type { Target } from "../data/labels.js";
+import { readLabelPairs } from "./labels.js";
+import { type MetricOptions, metricWeights, sum } from "./options.js";
 
 /** The share of rows whose label was predicted exactly. */
 export function accuracyScore(truth: Target, predicted: Target, options?: MetricOptions): number {
-  const actual = encodeLabels(truth, "truth");
-  const guessed = encodeLabels(predicted, "predicted");
-  checkLength("predicted", guessed.indices.length, actual.indices.length);
-  const weights = metricWeights("accuracyScore", options, actual.indices.length);
-  if (typeof actual.classes[0] !== typeof guessed.classes[0]) {
-    throw new CoppiceError(
-      "INVALID_TARGET",
-      `truth has labels such as ${show(actual.classes[0])} and predicted such as ${show(guessed.classes[0])}, ` +
-        "which can never be equal. Use one type for both.",
-    );
-  }
+  const { actual, guessed } = readLabelPairs(truth, predicted);
+  const weights = metricWeights("accuracyScore", options, actual.length);
   let right = 0;
-  let total = 0;
-  weights.forEach((weight, row) => {
-    if (actual.classes[actual.indices[row]] === guessed.classes[guessed.indices[row]]) right += weight;
-    total += weight;
-  });
-  return right / total;
+  for (let row = 0; row < actual.length; row++) if (actual[row] === guessed[row]) right += weights[row];
+  return right / sum(weights);
 }

@@ -1,6 +1,6 @@
 import type { Target } from "../data/labels.js";
 import { readNumbers } from "../data/numbers.js";
-import { type MetricOptions, metricWeights } from "./options.js";
+import { type MetricOptions, metricWeights, weightedMean } from "./options.js";
 
 /** The mean of the squared differences. */
 export function meanSquaredError(truth: Target, predicted: Target, options?: MetricOptions): number {
@@ -45,14 +45,4 @@ function readErrors(
 
 function square(value: number): number {
   return value * value;
-}
-
-function weightedMean(values: Float64Array, weights: Float64Array): number {
-  let sum = 0;
-  let total = 0;
-  for (let row = 0; row < values.length; row++) {
-    sum += values[row] * weights[row];
-    total += weights[row];
-  }
-  return sum / total;
 }

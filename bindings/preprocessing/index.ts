@@ -1,1 +1,1 @@
-export {};
+export { LabelEncoder } from "./label-encoder.js";

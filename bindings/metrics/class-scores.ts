@@ -1,0 +1,44 @@
+// Reads the scores or probabilities that a classifier gave, and matches their columns to the truth's classes.
+
+import { CoppiceError } from "../base/errors.js";
+import { counted, showList } from "../base/text.js";
+import type { EncodedLabels, Label, Target } from "../data/labels.js";
+import { checkLength, isList } from "../data/list.js";
+import { Matrix, Probabilities } from "../data/matrix.js";
+import { readNumbers } from "../data/numbers.js";
+import { toSource } from "../data/source.js";
+import { checkComparable, positionsIn } from "./labels.js";
+
+/** One score per row, for the positive class, or a column per class, such as the result of `predictProba`. */
+export type Scores = Target | Matrix | readonly ArrayLike<number>[];
+
+export function hasClassColumns(scores: unknown): boolean {
+  return scores instanceof Matrix || (Array.isArray(scores) && isList(scores[0]));
+}
+
+/**
+ * A reader of each true class's column. Where the columns are labelled, a class without one scores 0: a
+ * model fitted on a fold may never have seen a rare class.
+ */
+export function classColumns(
+  scores: unknown,
+  { classes, indices }: EncodedLabels,
+  labels: readonly Label[] | null = null,
+): (classIndex: number) => Float64Array {
+  const source = toSource(scores);
+  const listed = labels ?? (scores instanceof Probabilities ? scores.classes : classes);
+  checkLength("scores", source.rowCount, indices.length);
+  checkComparable(classes, "the scores", listed);
+  if (source.columnCount !== listed.length) {
+    throw new CoppiceError(
+      "SHAPE_MISMATCH",
+      `scores has ${counted(source.columnCount, "column")}, but the classes are ${showList(listed)}. ` +
+        "Pass one column per class, such as the result of predictProba.",
+    );
+  }
+  const positions = positionsIn(listed, classes);
+  return (k) =>
+    positions[k] < 0
+      ? new Float64Array(indices.length)
+      : readNumbers(source.cells(positions[k]), indices.length, "scores");
+}

@@ -1,0 +1,57 @@
+// Lines up the labels of the truth with those of a prediction.
+
+import { CoppiceError } from "../base/errors.js";
+import { show, showList } from "../base/text.js";
+import { encodeLabels, type Label } from "../data/labels.js";
+import { checkLength } from "../data/list.js";
+
+export interface LabelPairs {
+  /** Every label of either side, sorted. */
+  readonly classes: readonly Label[];
+  /** For each row, positions in `classes`. */
+  readonly actual: Int32Array;
+  readonly guessed: Int32Array;
+}
+
+export function readLabelPairs(truth: unknown, predicted: unknown): LabelPairs {
+  const actual = encodeLabels(truth, "truth");
+  const guessed = encodeLabels(predicted, "predicted");
+  checkLength("predicted", guessed.indices.length, actual.indices.length);
+  checkComparable(actual.classes, "predicted", guessed.classes);
+  const { classes, indices: joint } = encodeLabels(actual.classes.concat(guessed.classes));
+  return {
+    classes,
+    actual: actual.indices.map((index) => joint[index]),
+    guessed: guessed.indices.map((index) => joint[actual.classes.length + index]),
+  };
+}
+
+export function checkComparable(truth: readonly Label[], name: string, others: readonly Label[]): void {
+  if (typeof truth[0] === typeof others[0]) return;
+  throw new CoppiceError(
+    "INVALID_TARGET",
+    `truth has labels such as ${show(truth[0])} and ${name} such as ${show(others[0])}, ` +
+      "which can never be equal. Use one type for both.",
+  );
+}
+
+/** The position of each of `classes` in `listed`, or -1. */
+export function positionsIn(listed: readonly Label[], classes: readonly Label[]): number[] {
+  const positions = new Map(listed.map((label, position) => [label, position]));
+  return classes.map((label) => positions.get(label) ?? -1);
+}
+
+/** The position of the positive one among at most two `classes`, or -1 when only the other one occurs. */
+export function positiveClass(metric: string, classes: readonly Label[], posLabel: Label | null): number {
+  const spells = (pattern: RegExp) => (label: Label) => pattern.test(String(label));
+  const position = posLabel === null ? classes.findIndex(spells(/^(1|true)$/i)) : classes.indexOf(posLabel);
+  if (position >= 0) return position;
+  const isOther =
+    posLabel === null ? spells(/^(0|-1|false)$/i) : (label: Label) => typeof label === typeof posLabel;
+  if (classes.length === 1 && isOther(classes[0])) return -1;
+  const fault = posLabel === null ? "none is 1 or true" : `posLabel is ${show(posLabel)}`;
+  throw new CoppiceError(
+    "INVALID_TARGET",
+    `${metric}: the classes are ${showList(classes)}, and ${fault}. Name the positive class with posLabel.`,
+  );
+}

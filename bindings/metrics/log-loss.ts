@@ -1,0 +1,61 @@
+import { CoppiceError } from "../base/errors.js";
+import type { OptionRules } from "../base/options.js";
+import { show, showList } from "../base/text.js";
+import { type EncodedLabels, encodeLabels, findClass, type Label, type Target } from "../data/labels.js";
+import { readNumbers } from "../data/numbers.js";
+import { classColumns, hasClassColumns, type Scores } from "./class-scores.js";
+import { LABELS, METRIC_RULES, type MetricOptions, metricOptions, weightedMean } from "./options.js";
+
+export interface LogLossOptions extends MetricOptions {
+  /** The class of each column, in order. By default those of `predictProba`, or else the sorted classes of `truth`. */
+  labels?: readonly Label[] | null;
+}
+
+const RULES: OptionRules<LogLossOptions> = { ...METRIC_RULES, labels: LABELS };
+
+/**
+ * The mean negative logarithm of the probability given to the true class. A probability of 0 costs about 36.
+ * Pass the result of `predictProba` or, for two classes, the probability of the later one.
+ */
+export function logLoss(truth: Target, probabilities: Scores, options?: LogLossOptions): number {
+  const encoded = encodeLabels(truth, "truth");
+  const { classes, indices } = encoded;
+  const { labels, weights } = metricOptions("logLoss", RULES, options, indices.length);
+  if (labels !== null) for (const label of classes) findClass(labels, label);
+  const column = hasClassColumns(probabilities)
+    ? classColumns(probabilities, encoded, labels)
+    : binaryColumns(probabilities, encoded, labels ?? classes);
+  const losses = new Float64Array(indices.length);
+  for (let k = 0; k < classes.length; k++) {
+    const values = checkProbabilities(column(k));
+    for (let row = 0; row < indices.length; row++) {
+      if (indices[row] !== k) continue;
+      losses[row] = -Math.log(Math.min(Math.max(values[row], Number.EPSILON), 1 - Number.EPSILON));
+    }
+  }
+  return weightedMean(losses, weights);
+}
+
+function binaryColumns(
+  probabilities: unknown,
+  { classes, indices }: EncodedLabels,
+  listed: readonly Label[],
+): (classIndex: number) => Float64Array {
+  const later = checkProbabilities(readNumbers(probabilities, indices.length, "probabilities"));
+  if (listed.length === 2) return (k) => (classes[k] === listed[1] ? later : later.map((value) => 1 - value));
+  throw new CoppiceError(
+    "INVALID_TARGET",
+    `logLoss: one probability per row needs two classes, but got ${showList(listed)}. ` +
+      "Pass the whole result of predictProba, or name both classes with labels.",
+  );
+}
+
+function checkProbabilities(values: Float64Array): Float64Array {
+  // A mean of probabilities may pass 1 by a rounding error.
+  const row = values.findIndex((value) => value < -1e-9 || value > 1 + 1e-9);
+  if (row < 0) return values;
+  throw new CoppiceError(
+    "INVALID_INPUT",
+    `logLoss: row ${row} has the probability ${show(values[row])}. Probabilities lie from 0 to 1.`,
+  );
+}

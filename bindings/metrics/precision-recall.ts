@@ -1,0 +1,111 @@
+// Scores of predicted labels that are ratios of hits, per class or averaged.
+
+import { CoppiceError } from "../base/errors.js";
+import type { OptionRules } from "../base/options.js";
+import { oneOf } from "../base/rules.js";
+import { counted } from "../base/text.js";
+import type { Label, Target } from "../data/labels.js";
+import { classTotals } from "../data/weights.js";
+import { positiveClass, readLabelPairs } from "./labels.js";
+import { METRIC_RULES, type MetricOptions, metricOptions, POS_LABEL, sum, weightedMean } from "./options.js";
+
+export type Average = "binary" | "macro" | "weighted" | "micro";
+
+export interface ClassScoreOptions<A extends Average | null = Average | null> extends MetricOptions {
+  /**
+   * `"binary"`, the default, scores the positive class alone. `"macro"` is the mean over classes, `"weighted"`
+   * weighs each by its rows, and `"micro"` pools their counts. `null` gives each class's score, in sorted order.
+   */
+  average?: A;
+  /** The positive class, for `"binary"`. By default `1` or `true`. */
+  posLabel?: Label | null;
+}
+
+/** One number, or with `average: null` one per class. */
+export type ClassScore<A> = A extends null ? Float64Array : number;
+
+const RULES: OptionRules<ClassScoreOptions> = {
+  ...METRIC_RULES,
+  average: [oneOf("binary", "macro", "weighted", "micro", null), "binary"],
+  posLabel: POS_LABEL,
+};
+
+/** Of the rows predicted as a class, the share that are in it. 0 where the class is never predicted. */
+export function precisionScore<A extends Average | null = "binary">(
+  truth: Target,
+  predicted: Target,
+  options?: ClassScoreOptions<A>,
+): ClassScore<A> {
+  return hitRatio("precisionScore", truth, predicted, options, (_, claimed) => claimed) as ClassScore<A>;
+}
+
+/** Of the rows in a class, the share that are predicted as it. 0 where the class has no rows. */
+export function recallScore<A extends Average | null = "binary">(
+  truth: Target,
+  predicted: Target,
+  options?: ClassScoreOptions<A>,
+): ClassScore<A> {
+  return hitRatio("recallScore", truth, predicted, options, (present) => present) as ClassScore<A>;
+}
+
+/** The harmonic mean of precision and recall. */
+export function f1Score<A extends Average | null = "binary">(
+  truth: Target,
+  predicted: Target,
+  options?: ClassScoreOptions<A>,
+): ClassScore<A> {
+  const midway = (present: number, claimed: number): number => (present + claimed) / 2;
+  return hitRatio("f1Score", truth, predicted, options, midway) as ClassScore<A>;
+}
+
+/** The mean recall of the classes in `truth`: an accuracy in which a rare class counts as much as a common one. */
+export function balancedAccuracyScore(truth: Target, predicted: Target, options?: MetricOptions): number {
+  const { classes, actual, guessed } = readLabelPairs(truth, predicted);
+  const { weights } = metricOptions("balancedAccuracyScore", METRIC_RULES, options, actual.length);
+  const present = classTotals(actual, classes.length, weights);
+  const hits = classHits(actual, guessed, classes.length, weights);
+  return weightedMean(
+    hits.map((hit, k) => hit / (present[k] || 1)),
+    present.map(Math.sign),
+  );
+}
+
+function hitRatio(
+  metric: string,
+  truth: Target,
+  predicted: Target,
+  options: ClassScoreOptions | undefined,
+  outOf: (present: number, claimed: number) => number,
+): number | Float64Array {
+  const { classes, actual, guessed } = readLabelPairs(truth, predicted);
+  const { average, posLabel, weights } = metricOptions(metric, RULES, options, actual.length);
+  const present = classTotals(actual, classes.length, weights);
+  const claimed = classTotals(guessed, classes.length, weights);
+  const hits = classHits(actual, guessed, classes.length, weights);
+  const scores = hits.map((hit, k) => hit / (outOf(present[k], claimed[k]) || 1));
+  if (average === null) return scores;
+  if (average === "micro") return sum(hits) / sum(present);
+  if (average === "weighted") return weightedMean(scores, present);
+  // A class that occurs only in rows of weight 0 is absent.
+  const occurs = present.map((total, k) => Math.sign(total + claimed[k]));
+  if (average === "macro") return weightedMean(scores, occurs);
+  if (classes.length <= 2) return scores[positiveClass(metric, classes, posLabel)] ?? 0;
+  throw new CoppiceError(
+    "INVALID_OPTION",
+    `${metric}: average is "binary", but there are ${counted(classes.length, "class", "classes")}. ` +
+      'Use "macro", "weighted", "micro" or null.',
+  );
+}
+
+function classHits(
+  actual: Int32Array,
+  guessed: Int32Array,
+  classCount: number,
+  weights: Float64Array,
+): Float64Array {
+  return classTotals(
+    actual,
+    classCount,
+    weights.map((weight, row) => (actual[row] === guessed[row] ? weight : 0)),
+  );
+}

@@ -1,0 +1,219 @@
+// Metrics of how well scores put the positive rows first.
+
+import { CoppiceError } from "../base/errors.js";
+import type { OptionRules } from "../base/options.js";
+import { aBoolean, oneOf } from "../base/rules.js";
+import { counted, show } from "../base/text.js";
+import { type EncodedLabels, encodeLabels, findClass, type Label, type Target } from "../data/labels.js";
+import { readNumbers } from "../data/numbers.js";
+import { toSource } from "../data/source.js";
+import { classTotals } from "../data/weights.js";
+import { classColumns, hasClassColumns, type Scores } from "./class-scores.js";
+import { positiveClass } from "./labels.js";
+import { METRIC_RULES, type MetricOptions, metricOptions, POS_LABEL, sum, weightedMean } from "./options.js";
+import { averagePrecision, countByThreshold, rocArea, type ThresholdCounts } from "./thresholds.js";
+
+export interface RankingOptions extends MetricOptions {
+  /**
+   * The class that high scores stand for, which is then set against all others. By default it is the later of two
+   * sorted classes for ROC, and `1` or `true` for precision and recall.
+   */
+  posLabel?: Label | null;
+}
+
+export interface AveragedRankingOptions extends RankingOptions {
+  /** Beyond two classes: the plain mean over classes (`"macro"`, the default), or one weighted by their rows. */
+  average?: "macro" | "weighted";
+}
+
+export interface RocAucOptions extends AveragedRankingOptions {
+  /** Beyond two classes: each against the rest (`"ovr"`, the default) or against each other one (`"ovo"`). */
+  multiClass?: "ovr" | "ovo";
+}
+
+export interface RocCurveOptions extends RankingOptions {
+  /** Leaves out the points in the middle of an even, straight run. Default `true`. */
+  dropIntermediate?: boolean;
+}
+
+/** Point `i` calls a row positive when its score is at least `thresholds[i]`. The first is `Infinity`, at (0, 0). */
+export interface RocCurve {
+  /** The share of negative rows called positive. */
+  fpr: Float64Array;
+  /** The share of positive rows called positive. */
+  tpr: Float64Array;
+  thresholds: Float64Array;
+  /** The area under the curve. */
+  auc: number;
+}
+
+/** `thresholds` rise. The other two have one more point at the end: precision 1 at recall 0. */
+export interface PrecisionRecallCurve {
+  precision: Float64Array;
+  recall: Float64Array;
+  thresholds: Float64Array;
+  averagePrecision: number;
+}
+
+const RANKING_RULES: OptionRules<RankingOptions> = { ...METRIC_RULES, posLabel: POS_LABEL };
+const AVERAGED_RULES: OptionRules<AveragedRankingOptions> = {
+  ...RANKING_RULES,
+  average: [oneOf("macro", "weighted"), "macro"],
+};
+const AUC_RULES: OptionRules<RocAucOptions> = { ...AVERAGED_RULES, multiClass: [oneOf("ovr", "ovo"), "ovr"] };
+const CURVE_RULES: OptionRules<RocCurveOptions> = { ...RANKING_RULES, dropIntermediate: [aBoolean, true] };
+
+/**
+ * The chance that a positive row scores above a negative one: 1 is perfect, 0.5 is chance and 0 is perfect but
+ * reversed. Beyond two classes, pass the whole result of `predictProba`.
+ *
+ * @example rocAucScore([0, 0, 1, 1], [0.1, 0.5, 0.5, 0.9]); // 0.875
+ */
+export function rocAucScore(truth: Target, scores: Scores, options?: RocAucOptions): number {
+  const ranking = new Ranking("rocAucScore", AUC_RULES, truth, scores, options);
+  const { average, multiClass } = ranking.options;
+  if (!ranking.isManyClass) return rocArea(ranking.binaryCounts("last"));
+  return multiClass === "ovr" ? ranking.meanOverClasses(rocArea, average) : ranking.meanOverPairs(average);
+}
+
+/** The true against the false positive rate, as the threshold falls. */
+export function rocCurve(truth: Target, scores: Scores, options?: RocCurveOptions): RocCurve {
+  const ranking = new Ranking("rocCurve", CURVE_RULES, truth, scores, options);
+  const counts = ranking.binaryCounts("last");
+  const { thresholds, truePositives, falsePositives } = counts;
+  const last = thresholds.length - 1;
+  const bends = (values: Float64Array, i: number): boolean =>
+    values[i + 1] - values[i] !== values[i] - values[i - 1];
+  const isKept = (_: number, i: number): boolean =>
+    !ranking.options.dropIntermediate ||
+    i === 0 ||
+    i === last ||
+    bends(truePositives, i) ||
+    bends(falsePositives, i);
+  const rates = (values: Float64Array): Float64Array =>
+    startingWith(0, values.filter(isKept)).map((value) => value / values[last]);
+  return {
+    fpr: rates(falsePositives),
+    tpr: rates(truePositives),
+    thresholds: startingWith(Number.POSITIVE_INFINITY, thresholds.filter(isKept)),
+    auc: rocArea(counts),
+  };
+}
+
+/** The area under the precision-recall curve, as steps. Chance is the share of positive rows. */
+export function averagePrecisionScore(
+  truth: Target,
+  scores: Scores,
+  options?: AveragedRankingOptions,
+): number {
+  const ranking = new Ranking("averagePrecisionScore", AVERAGED_RULES, truth, scores, options);
+  return ranking.isManyClass
+    ? ranking.meanOverClasses(averagePrecision, ranking.options.average)
+    : averagePrecision(ranking.binaryCounts("one"));
+}
+
+/** Precision against recall, as the threshold rises. */
+export function precisionRecallCurve(
+  truth: Target,
+  scores: Scores,
+  options?: RankingOptions,
+): PrecisionRecallCurve {
+  const counts = new Ranking("precisionRecallCurve", RANKING_RULES, truth, scores, options).binaryCounts(
+    "one",
+  );
+  const { thresholds, truePositives, falsePositives } = counts;
+  const precision = truePositives.map((found, i) => found / (found + falsePositives[i]));
+  const recall = truePositives.map((found) => found / truePositives[thresholds.length - 1]);
+  return {
+    precision: startingWith(1, precision).reverse(),
+    recall: startingWith(0, recall).reverse(),
+    thresholds: thresholds.reverse(),
+    averagePrecision: averagePrecision(counts),
+  };
+}
+
+/** The checked arguments of one of these metrics. */
+class Ranking<Options extends RankingOptions> {
+  readonly options: ReturnType<typeof metricOptions<Options>>;
+  readonly #metric: string;
+  readonly #truth: EncodedLabels;
+  readonly #scores: Scores;
+  readonly #totals: Float64Array;
+  /** The classes that have weight. */
+  readonly #present: number[];
+
+  constructor(metric: string, rules: OptionRules<Options>, truth: Target, scores: Scores, options?: Options) {
+    this.#metric = metric;
+    this.#truth = encodeLabels(truth, "truth");
+    this.#scores = scores;
+    const { classes, indices } = this.#truth;
+    this.options = metricOptions(metric, rules, options, indices.length);
+    this.#totals = classTotals(indices, classes.length, this.options.weights);
+    this.#present = [...classes.keys()].filter((k) => this.#totals[k] > 0);
+    if (this.#present.length > 1) return;
+    throw new CoppiceError(
+      "INVALID_TARGET",
+      `${metric} needs rows of two classes, but truth has only ${show(classes[this.#present[0]])}. ` +
+        "Stratify the split, or use fewer folds.",
+    );
+  }
+
+  get isManyClass(): boolean {
+    if (this.options.posLabel !== null || !hasClassColumns(this.#scores)) return false;
+    return this.#present.length > 2 || toSource(this.#scores).columnCount > 2;
+  }
+
+  binaryCounts(byDefault: "last" | "one"): ThresholdCounts {
+    const { indices } = this.#truth;
+    const positive = this.#positive(byDefault);
+    const scores = hasClassColumns(this.#scores)
+      ? classColumns(this.#scores, this.#truth)(positive)
+      : readNumbers(this.#scores, indices.length, "scores");
+    return countByThreshold(scores, indices, positive, this.options.weights);
+  }
+
+  meanOverClasses(measure: (counts: ThresholdCounts) => number, average: "macro" | "weighted"): number {
+    const column = classColumns(this.#scores, this.#truth);
+    const values = this.#totals.map((total, k) =>
+      total > 0 ? measure(countByThreshold(column(k), this.#truth.indices, k, this.options.weights)) : 0,
+    );
+    return weightedMean(values, average === "macro" ? this.#totals.map(Math.sign) : this.#totals);
+  }
+
+  /** All the pairs of one class are one ranking, in which each other class is rescaled to its pair's weight. */
+  meanOverPairs(average: "macro" | "weighted"): number {
+    const column = classColumns(this.#scores, this.#truth);
+    const { indices } = this.#truth;
+    const totals = this.#totals;
+    const [areas, masses] = [new Float64Array(totals.length), new Float64Array(totals.length)];
+    for (const k of this.#present) {
+      const pairs = totals.map((total) => (average === "macro" ? 1 : total + totals[k]) * Math.sign(total));
+      const weights = this.options.weights.map((weight, row) =>
+        weight > 0 ? (weight / totals[indices[row]]) * pairs[indices[row]] : 0,
+      );
+      areas[k] = rocArea(countByThreshold(column(k), indices, k, weights));
+      masses[k] = sum(pairs) - pairs[k];
+    }
+    return weightedMean(areas, masses);
+  }
+
+  #positive(byDefault: "last" | "one"): number {
+    const present = this.#present;
+    const classes = present.map((k) => this.#truth.classes[k]);
+    const { posLabel } = this.options;
+    if (posLabel !== null) return present[findClass(classes, posLabel)];
+    if (present.length === 2)
+      return present[byDefault === "last" ? 1 : positiveClass(this.#metric, classes, null)];
+    throw new CoppiceError(
+      "INVALID_TARGET",
+      `${this.#metric}: truth has ${counted(present.length, "class", "classes")}. Set one against the rest with ` +
+        "posLabel or, for a score averaged over classes, pass the whole result of predictProba.",
+    );
+  }
+}
+
+function startingWith(first: number, rest: Float64Array): Float64Array {
+  const values = new Float64Array(rest.length + 1).fill(first);
+  values.set(rest, 1);
+  return values;
+}
