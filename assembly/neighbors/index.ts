@@ -1,1 +1,2 @@
-export {};
+export { createPoints, setAxis } from "./points";
+export { createNeighborSearch, listNeighbors, searchNextLeaf } from "./search";
