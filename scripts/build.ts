@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { bundleWorker } from "./bundle-worker.js";
 import { generateDatasets } from "./generate-datasets.js";
 
 const target = process.env.COPPICE_TARGET ?? "release";
@@ -36,6 +37,8 @@ await step("core", ["assembly", "asconfig.json"], "bindings/generated/binary.ts"
 });
 
 await step("datasets", ["bindings/datasets"], "bindings/generated/titanic.ts", generateDatasets);
+
+await bundleWorker();
 
 await step("dist", ["bindings", "tsconfig.build.json"], "dist/index.js", () => {
   rmSync("dist", { recursive: true, force: true });

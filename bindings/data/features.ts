@@ -26,6 +26,11 @@ export abstract class Features {
     return values;
   }
 
+  /** A copy of every column, which the caller's later edits cannot reach. */
+  columns(): Float64Array[] {
+    return this.names.map((_, j) => this.column(j));
+  }
+
   /** Writes column `j` into linear memory. Returns whether it has a gap. */
   writeColumn(address: number, j: number): boolean {
     const cells = view(Float64Array, address, this.rowCount);

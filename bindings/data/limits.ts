@@ -3,13 +3,15 @@ import { grouped } from "../base/text.js";
 
 /** The sizes that Coppice refuses at once. docs/limits.md says how WebAssembly's 4 GiB sets them. */
 export const LIMITS = Object.freeze({
-  rows: 10_000_000,
+  rows: 5_000_000,
   columns: 1_000_000,
-  cells: 250_000_000,
+  cells: 200_000_000,
   classes: 10_000,
   /** Per column. Rarer categories are pooled, not refused. */
   categories: 1_024,
   trees: 1_000_000,
+  /** Over all the trees of a model. */
+  nodes: 100_000_000,
   modelBytes: 2 ** 31 - 1,
 });
 

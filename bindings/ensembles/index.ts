@@ -1,1 +1,15 @@
-export {};
+export type {
+  Forest,
+  ForestClassifier,
+  ForestClassifierOptions,
+  ForestOptions,
+  ForestRegressor,
+  ForestRegressorOptions,
+} from "./forest.js";
+export { mergeForests } from "./merge.js";
+export {
+  ExtraTreesClassifier,
+  ExtraTreesRegressor,
+  RandomForestClassifier,
+  RandomForestRegressor,
+} from "./random-forest.js";

@@ -86,12 +86,16 @@ export abstract class Regressor<
   abstract override predict(X: TableInput): Float64Array;
 }
 
-export function likeliest<L extends Label>({ data, shape: [rows, width], classes }: Probabilities<L>): L[] {
-  const labels = new Array<L>(rows);
+/** Each row's likeliest class, written into `labels` from `firstRow` on. */
+export function likeliest<L extends Label>(
+  { data, shape: [rows, width], classes }: Probabilities<L>,
+  labels = new Array<L>(rows),
+  firstRow = 0,
+): L[] {
   for (let row = 0, start = 0; row < rows; row++, start += width) {
     let best = 0;
     for (let k = 1; k < width; k++) if (data[start + k] > data[start + best]) best = k;
-    labels[row] = classes[best];
+    labels[firstRow + row] = classes[best];
   }
   return labels;
 }

@@ -37,6 +37,11 @@ export abstract class Model<Options extends object = object, State = unknown> ex
   }
 
   /** @internal */
+  set [STATE](state: State) {
+    this.#state = state;
+  }
+
+  /** @internal */
   override [SNAPSHOT](): Snapshot {
     return { ...super[SNAPSHOT](), state: this.#state === undefined ? null : this.saveState(this.#state) };
   }
@@ -50,4 +55,10 @@ export abstract class Model<Options extends object = object, State = unknown> ex
 /** A fitted model's state, for the package's own functions that take a model. */
 export function stateOf<State>(model: Model<object, State>): State {
   return model[STATE];
+}
+
+/** Makes `model` fitted with a state that was learned elsewhere, as a forest's trees are. */
+export function withState<M extends Model>(model: M, state: unknown): M {
+  model[STATE] = state;
+  return model;
 }

@@ -13,6 +13,11 @@ export class Workspace {
   #next = 0;
   #end = 0;
 
+  /** How much memory this workspace holds. */
+  get bytes(): number {
+    return this.#regions.reduce((sum, { start, end }) => sum + end - start, 0);
+  }
+
   /** The address of `bytes` uninitialised bytes. */
   reserve(bytes: number): number {
     const size = Math.ceil(bytes / LINE_BYTES) * LINE_BYTES + LINE_BYTES;

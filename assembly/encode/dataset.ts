@@ -1,0 +1,149 @@
+// The training data as growth reads it. It is never written during growth, so threads share it.
+
+import { create, reserve } from "../memory/reserve";
+import { View } from "../memory/view";
+import { payloadAt, Sorter } from "../sort/sort";
+
+/** How many rows are looked at to tell whether a column is sparse. */
+const SPARSITY_PROBES = 256;
+
+
+@final
+@unmanaged
+export class Column {
+  /** One code per row, each `width` bytes. */
+  codes: usize;
+  width: i32;
+  /** The bits of a 32-bit load that belong to one code. */
+  mask: u32;
+  /** The distinct values, ascending. */
+  values: View<f64>;
+  /** The number of distinct values, which is also the code of a missing one. */
+  missingCode: i32;
+  /** For a column whose values are category indices, how many indices exist; otherwise 0. */
+  categoryCount: i32;
+  /** 1 if predictions may only rise with this column, -1 if they may only fall, otherwise 0. */
+  direction: i32;
+  /** Whether most rows have the lowest value, as in counts, pixels and one-hot columns. */
+  isSparse: bool;
+
+  /** A wide load and a mask serve every width without a branch. */
+  @inline
+  codeAt(row: i32): i32 {
+    return load<u32>(this.codes + <usize>(row * this.width)) & this.mask;
+  }
+}
+
+
+@final
+@unmanaged
+export class Dataset {
+  rowCount: i32;
+  featureCount: i32;
+  /** 0 for regression. */
+  classCount: i32;
+  columns: View<Column>;
+  /** Numbers, or class indices. Scaled by a power of two, which is exact, so that squares stay in range. */
+  targets: View<f64>;
+  /** A scaled target times this is the user's. */
+  targetUnit: f64;
+  weights: View<f64>;
+  weightUnit: f64;
+  /** The rows of positive weight, in the order in which every node keeps them. */
+  rows: View<i32>;
+  usableRowCount: i32;
+  highestCategoryCount: i32;
+  hasDirections: bool;
+}
+
+/** Takes over `targets` and `weights`. With `byTarget`, nodes keep their rows in the order of the target. */
+export function createDataset(
+  rowCount: i32,
+  featureCount: i32,
+  classCount: i32,
+  targets: View<f64>,
+  weights: View<f64>,
+  byTarget: bool,
+): Dataset {
+  const dataset = create<Dataset>();
+  dataset.rowCount = rowCount;
+  dataset.featureCount = featureCount;
+  dataset.classCount = classCount;
+  dataset.columns = reserve<Column>(featureCount);
+  dataset.targets = targets;
+  dataset.weights = weights;
+  dataset.weightUnit = normalise(weights, rowCount);
+  const rows = reserve<i32>(rowCount);
+  const sorter = Sorter.create(byTarget ? rowCount : 0);
+  if (byTarget) sorter.sortValues(targets, rowCount);
+  let count = 0;
+  for (let i = 0; i < rowCount; i++) {
+    const row = byTarget ? payloadAt(sorter.items, i) : i;
+    if (weights[row] > 0.0) rows[count++] = row;
+    else targets[row] = 0.0;
+  }
+  dataset.targetUnit = classCount == 0 ? normalise(targets, rowCount) : 1.0;
+  dataset.rows = rows;
+  dataset.usableRowCount = count;
+  return dataset;
+}
+
+/** Takes over the output of `encodeColumn` as column `feature`. */
+export function setColumn(
+  dataset: Dataset,
+  feature: i32,
+  codes: usize,
+  codeBytes: i32,
+  values: View<f64>,
+  valueCount: i32,
+  categoryCount: i32,
+  direction: i32,
+): void {
+  const column = create<Column>();
+  column.codes = codes;
+  column.width = codeBytes / dataset.rowCount;
+  column.mask = u32.MAX_VALUE >> (32 - 8 * column.width);
+  column.values = values;
+  column.missingCode = valueCount;
+  column.categoryCount = categoryCount;
+  column.direction = direction;
+  let lowRows = 0;
+  for (let probe = 0; probe < SPARSITY_PROBES; probe++) {
+    lowRows += i32(column.codeAt(<i32>((<i64>probe * dataset.rowCount) / SPARSITY_PROBES)) == 0);
+  }
+  column.isSparse = 3 * lowRows > SPARSITY_PROBES;
+  dataset.columns[feature] = column;
+  dataset.highestCategoryCount = max(dataset.highestCategoryCount, categoryCount);
+  if (direction != 0) dataset.hasDirections = true;
+}
+
+/** A hash of the whole dataset, to tell whether two fits saw the same one. */
+export function fingerprint(dataset: Dataset): i32 {
+  const rowCount = dataset.rowCount;
+  let hash = digest(0, dataset.targets.cast<u8>(), 8 * rowCount);
+  hash = digest(hash, dataset.weights.cast<u8>(), 8 * rowCount);
+  hash ^= reinterpret<u64>(dataset.targetUnit) ^ (reinterpret<u64>(dataset.weightUnit) >> 16);
+  for (let feature = 0; feature < dataset.featureCount; feature++) {
+    const column = dataset.columns[feature];
+    hash = digest(hash, changetype<View<u8>>(column.codes), column.width * rowCount);
+    hash = digest(hash, column.values.cast<u8>(), 8 * column.missingCode);
+  }
+  return <i32>(hash ^ (hash >> 32));
+}
+
+function digest(hash: u64, bytes: View<u8>, count: i32): u64 {
+  const multiplier: u64 = 0x9e3779b97f4a7c15;
+  let at = 0;
+  for (; at + 8 <= count; at += 8) hash = rotl<u64>(hash ^ load<u64>(bytes.addressOf(at)), 29) * multiplier;
+  for (; at < count; at++) hash = rotl<u64>(hash ^ bytes[at], 29) * multiplier;
+  return hash;
+}
+
+/** Divides `values` by the power of two that brings the largest to between 1 and 2, and returns it. */
+function normalise(values: View<f64>, count: i32): f64 {
+  let largest = f64.MIN_NORMAL_VALUE;
+  for (let i = 0; i < count; i++) if (abs(values[i]) > largest) largest = abs(values[i]);
+  const unit = reinterpret<f64>(reinterpret<u64>(largest) & 0x7ff0000000000000);
+  if (unit != 1.0) for (let i = 0; i < count; i++) values[i] /= unit;
+  return unit;
+}

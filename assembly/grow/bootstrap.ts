@@ -1,0 +1,83 @@
+// Draws a tree's sample. A row drawn several times appears once, with that many times its weight.
+
+import { Dataset } from "../encode/dataset";
+import { create, reserve } from "../memory/reserve";
+import { View } from "../memory/view";
+import { Random } from "../random/random";
+import { classSample, Sample } from "../split/sample";
+
+/** Each tree has its own streams, so that its sample can be drawn again without growing it. */
+export const enum Stream {
+  Bootstrap,
+  Splits,
+  Permutation,
+}
+
+
+@inline
+export function startStream(random: Random, seed: u32, treeIndex: i32, stream: Stream): void {
+  random.start(seed + stream, treeIndex);
+}
+
+
+@final
+@unmanaged
+export class Bootstrap {
+  /** How often each of the dataset's usable rows was drawn, in their order. */
+  counts: View<i32>;
+  private dataset: Dataset;
+  private random: Random;
+  private classFactors: View<f64>;
+
+  static create(dataset: Dataset): Bootstrap {
+    const bootstrap = create<Bootstrap>();
+    bootstrap.dataset = dataset;
+    bootstrap.counts = reserve<i32>(dataset.usableRowCount);
+    bootstrap.random = create<Random>();
+    bootstrap.classFactors = reserve<f64>(dataset.classCount);
+    return bootstrap;
+  }
+
+  /** With 0 `draws`, every row is taken once. */
+  draw(seed: u32, treeIndex: i32, draws: i32): void {
+    const counts = this.counts;
+    const rowCount = this.dataset.usableRowCount;
+    const random = this.random;
+    for (let i = 0; i < rowCount; i += 4) counts.setVector(i, i32x4.splat(i32(draws == 0)));
+    startStream(random, seed, treeIndex, Stream.Bootstrap);
+    for (let i = 0; i < draws; i++) counts[random.below(rowCount)] += 1;
+  }
+
+  /** Lists the drawn rows and returns how many there are. */
+  collect(rows: View<i32>, samples: View<Sample>, balancesClasses: bool): i32 {
+    const dataset = this.dataset;
+    const counts = this.counts;
+    const hasClassLeaves = dataset.classCount > 2;
+    if (balancesClasses) this.balance();
+    let size = 0;
+    for (let i = 0, rowCount = dataset.usableRowCount; i < rowCount; i++) {
+      const row = dataset.rows[i];
+      const target = dataset.targets[row];
+      let weight = dataset.weights[row] * <f64>counts[i];
+      if (balancesClasses) weight *= this.classFactors[<i32>target];
+      rows[size] = row;
+      samples[size] = hasClassLeaves ? classSample(weight, <i32>target) : f64x2(weight, target);
+      size += i32(counts[i] > 0);
+    }
+    return size;
+  }
+
+  private balance(): void {
+    const dataset = this.dataset;
+    const factors = this.classFactors;
+    factors.clear(dataset.classCount);
+    let draws = 0.0;
+    let classesDrawn = 0.0;
+    for (let i = 0; i < dataset.usableRowCount; i++) {
+      factors[<i32>dataset.targets[dataset.rows[i]]] += <f64>this.counts[i];
+      draws += <f64>this.counts[i];
+    }
+    for (let k = 0; k < dataset.classCount; k++) classesDrawn += f64(factors[k] > 0.0);
+    for (let k = 0; k < dataset.classCount; k++) factors[k] = draws / (classesDrawn * max(factors[k], 1.0));
+  }
+}

@@ -1,0 +1,110 @@
+// Applies the winning split: writes it into the tree and divides the node's rows between its children.
+
+import { Column } from "../encode/dataset";
+import { View } from "../memory/view";
+import { gather, highestLane, lowestLane, replaceCode, translateCodes } from "../split/gather";
+import { Sample } from "../split/sample";
+import { Search } from "../split/search";
+import { Missing, Splitter } from "../split/splitter";
+import { Route, Tree } from "../tree/tree";
+
+/** Writes the node's rows to `rows` and `samples`, the left child's first. Returns how many go left. */
+export function applySplit(
+  splitter: Splitter,
+  column: Column,
+  tree: Tree,
+  id: i32,
+  rows: View<i32>,
+  samples: View<Sample>,
+): i32 {
+  const search = splitter.search;
+  const cut = splitter.cut;
+  let missing = splitter.missing;
+  gather(search, column);
+  if (column.categoryCount > 0) {
+    missing = writeSet(splitter, column, tree, id);
+    translateCodes(search, splitter.categoryPlaces, 0);
+  } else {
+    if (missing == Missing.Left) replaceCode(search, column.missingCode, -1);
+    tree.threshold[id] = isNaN(splitter.drawnThreshold)
+      ? midpoint(search, column, cut)
+      : splitter.drawnThreshold;
+  }
+  const leftCount = countBelow(search, cut);
+  partition(search, cut, leftCount, rows, samples);
+  tree.feature[id] = splitter.feature;
+  // With no missing value to learn from, one follows the child with more rows.
+  if (missing == Missing.Unseen) tree.missing[id] = <u8>select(Route.Left, 0, 2 * leftCount > search.count);
+  else tree.missing[id] = <u8>(Route.Learned | (missing == Missing.Left ? Route.Left : 0));
+  return leftCount;
+}
+
+/** Halfway between the node's values on either side of `cut`; infinite where one side has only missing ones. */
+function midpoint(search: Search, column: Column, cut: i32): f64 {
+  const codes = search.codes;
+  const cuts = i32x4.splat(cut);
+  let highestLeft = i32x4.splat(-1);
+  let lowestRight = i32x4.splat(i32.MAX_VALUE);
+  for (let i = 0, count = search.count; i < count; i += 4) {
+    const four = codes.vectorAt(i);
+    const goesLeft = i32x4.lt_s(four, cuts);
+    highestLeft = i32x4.max_s(highestLeft, v128.or(four, v128.not(goesLeft)));
+    lowestRight = i32x4.min_u(lowestRight, v128.or(four, goesLeft));
+  }
+  const leftCode = highestLane(highestLeft);
+  const rightCode = lowestLane(lowestRight);
+  if (rightCode == column.missingCode) return Infinity;
+  if (leftCode < 0) return -Infinity;
+  const left = column.values[leftCode];
+  const right = column.values[rightCode];
+  // Halving first avoids overflow. Between adjacent doubles the midpoint may round up to the right one.
+  const middle = left / 2.0 + right / 2.0;
+  return middle >= left && middle < right ? middle : left;
+}
+
+/** Appends the node's category set. A category that the node did not see follows the heavier child. */
+function writeSet(splitter: Splitter, column: Column, tree: Tree, id: i32): Missing {
+  const search = splitter.search;
+  const byteCount = (column.categoryCount + 7) >> 3;
+  const set = tree.sets.from(tree.setBytes);
+  const isRightHeavier = 2.0 * search.contest.rightWeight >= search.node.weight;
+  for (let i = 0; i < byteCount; i++) set[i] = isRightHeavier ? 0xff : 0;
+  let missing = Missing.Unseen;
+  for (let i = 0; i < splitter.categoryCodeCount; i++) {
+    const code = splitter.categoryCodes[i];
+    const goesRight = splitter.categoryPlaces[code] >= splitter.cut;
+    if (code == column.missingCode) {
+      missing = goesRight ? Missing.Right : Missing.Left;
+    } else {
+      const category = <i32>column.values[code];
+      set[category >> 3] ^= <u8>(i32(goesRight != isRightHeavier) << (category & 7));
+    }
+  }
+  tree.span[id] = <u16>byteCount;
+  tree.setBytes += byteCount;
+  return missing;
+}
+
+function countBelow(search: Search, cut: i32): i32 {
+  const codes = search.codes;
+  const count = search.count;
+  const cuts = i32x4.splat(cut);
+  codes.setVector(count, cuts);
+  let below = 0;
+  for (let i = 0; i < count; i += 4) below += popcnt(i32x4.bitmask(i32x4.lt_s(codes.vectorAt(i), cuts)));
+  return below;
+}
+
+/** Stable, so that rows stay ascending for the next gather, and free of branches. */
+function partition(search: Search, cut: i32, leftCount: i32, rows: View<i32>, samples: View<Sample>): void {
+  const codes = search.codes;
+  const ownRows = search.node.rows;
+  const ownSamples = search.node.samples;
+  for (let i = 0, left = 0, count = search.count; i < count; i++) {
+    const goesLeft = codes[i] < cut;
+    const slot = select(left, leftCount + i - left, goesLeft);
+    rows[slot] = ownRows[i];
+    samples[slot] = ownSamples[i];
+    left += i32(goesLeft);
+  }
+}

@@ -1,0 +1,124 @@
+import { View } from "../memory/view";
+import { addLeaf, Ensemble } from "./ensemble";
+import { NODE_BYTES } from "./packed";
+import { MAX_SLOTS, Terrain, Walker } from "./walker";
+
+const MIN_BLOCK_BYTES = 262_144.0;
+const MAX_BLOCK_BYTES = 8_388_608.0;
+
+export function createWalker(): Walker {
+  return Walker.create();
+}
+
+/**
+ * How many rows to predict per call. Every call reads the whole model, and every tree the whole block, so
+ * a small model takes blocks that stay in the nearest cache and a large one takes blocks that repay its reading.
+ */
+export function blockRows(ensemble: Ensemble, resultsPerRow: i32): i32 {
+  const bytes = min(max(ensemble.nodeBytes / 8.0, MIN_BLOCK_BYTES), MAX_BLOCK_BYTES);
+  return max(<i32>(bytes / (8.0 * <f64>(ensemble.featureCount + resultsPerRow))), 1);
+}
+
+export function terrainOf(ensemble: Ensemble, hasGaps: bool): Terrain {
+  if (ensemble.hasSets) return Terrain.Sets;
+  return hasGaps ? Terrain.Gaps : Terrain.Plain;
+}
+
+/** Writes each row's raw outputs. Trees are added in order, so a row's result does not depend on its batch. */
+export function predictRaw(
+  ensemble: Ensemble,
+  walker: Walker,
+  cells: View<f64>,
+  rowCount: i32,
+  hasGaps: bool,
+  outputs: View<f64>,
+): void {
+  const outputCount = ensemble.outputCount;
+  const terrain = terrainOf(ensemble, hasGaps);
+  // Few rows share a walk with several trees.
+  const treesPerWalk = max(MAX_SLOTS / rowCount, 1);
+  outputs.clear(rowCount * outputCount);
+  for (let tree = 0; tree < ensemble.treeCount; tree += treesPerWalk) {
+    const trees = min(treesPerWalk, ensemble.treeCount - tree);
+    for (let row = 0; row < rowCount; row += MAX_SLOTS) {
+      const rows = min(MAX_SLOTS, rowCount - row);
+      seat(ensemble, walker, tree, trees, cells.from(row * ensemble.featureCount), rows);
+      walker.walk(trees * rows, terrain);
+      addLeaves(ensemble, walker, tree, trees, outputs.from(row * outputCount), rows);
+    }
+  }
+  for (let row = 0, i = 0; row < rowCount; row++) {
+    for (let k = 0; k < outputCount; k++, i++)
+      outputs[i] = ensemble.baseline[k] + outputs[i] / ensemble.divisor;
+  }
+}
+
+/** Writes, row after row, the node at which the row ends in each tree. */
+export function findLeaves(
+  ensemble: Ensemble,
+  walker: Walker,
+  cells: View<f64>,
+  rowCount: i32,
+  hasGaps: bool,
+  leaves: View<i32>,
+): void {
+  const treeCount = ensemble.treeCount;
+  for (let tree = 0; tree < treeCount; tree++) {
+    const root = changetype<usize>(ensemble.roots[tree]);
+    for (let row = 0; row < rowCount; row += MAX_SLOTS) {
+      const rows = min(MAX_SLOTS, rowCount - row);
+      seat(ensemble, walker, tree, 1, cells.from(row * ensemble.featureCount), rows);
+      walker.walk(rows, terrainOf(ensemble, hasGaps));
+      for (let i = 0; i < rows; i++) {
+        leaves[(row + i) * treeCount + tree] = <i32>(
+          ((changetype<usize>(walker.nodes[i]) - root) / NODE_BYTES)
+        );
+      }
+    }
+  }
+}
+
+/** Fills the slots, tree after tree, with each row at that tree's root. */
+function seat(
+  ensemble: Ensemble,
+  walker: Walker,
+  firstTree: i32,
+  trees: i32,
+  cells: View<f64>,
+  rows: i32,
+): void {
+  const rowBytes = 8 * ensemble.featureCount;
+  const firstRows = i32x4.add(
+    i32x4.splat(<i32>cells.addressOf(0)),
+    i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(rowBytes)),
+  );
+  const stride = i32x4.splat(4 * rowBytes);
+  const nodes = walker.nodes;
+  const addresses = walker.rows;
+  for (let tree = 0; tree < trees; tree++) {
+    const roots = v128.load32_splat(ensemble.roots.addressOf(firstTree + tree));
+    let four = firstRows;
+    for (let slot = tree * rows, end = slot + rows; slot < end; slot += 4) {
+      nodes.setVector(slot, roots);
+      addresses.setVector(slot, four);
+      four = i32x4.add(four, stride);
+    }
+  }
+}
+
+function addLeaves(
+  ensemble: Ensemble,
+  walker: Walker,
+  firstTree: i32,
+  trees: i32,
+  sums: View<f64>,
+  rows: i32,
+): void {
+  const outputCount = ensemble.outputCount;
+  for (let tree = 0; tree < trees; tree++) {
+    const output = ensemble.outputs[firstTree + tree];
+    const scale = ensemble.scales[firstTree + tree];
+    const leaves = walker.nodes.from(tree * rows);
+    for (let row = 0; row < rows; row++) addLeaf(leaves[row], output, scale, sums.from(row * outputCount));
+  }
+}

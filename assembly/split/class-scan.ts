@@ -1,0 +1,171 @@
+// Scans for three or more classes. They run from the highest code down, moving rows to the right.
+//
+// With R and T a class's weight on the right and in the node, and f its factor, the quadratic score needs
+// only `squares` = Σ f·R² and `overlap` = Σ f·R·T, which a moved row updates in constant time.
+
+import { View } from "../memory/view";
+import { keyAt, payloadAt } from "../sort/sort";
+import { Criterion, divergence } from "./criterion";
+import { Node } from "./node";
+import { startsRun } from "./pair-scan";
+import { labelAt, weightAt } from "./sample";
+import { Search } from "./search";
+
+/** Sums the rows into one bin per code, each `stride` classes wide, then tries the cut below each bin. */
+export function scanClassBins(search: Search, binCount: i32, stride: i32): void {
+  const node = search.node;
+  fillBins(search, stride);
+  search.countRows(binCount, 0);
+  const moved = search.moved;
+  const factors = node.classFactors;
+  const totals = node.classWeights;
+  const totalSquares = nodeSquares(node);
+  const zero = f64x2.splat(0.0);
+  for (let bin = binCount - 1, first = search.firstCut; bin >= first; bin--) {
+    const cells = search.bins.from(bin * stride);
+    let weights = zero;
+    let squares = zero;
+    let overlap = zero;
+    for (let k = 0; k < stride; k += 2) {
+      const right = f64x2.add(moved.vectorAt(k), cells.vectorAt(k));
+      moved.setVector(k, right);
+      cells.setVector(k, zero);
+      const scaled = f64x2.mul(right, factors.vectorAt(k));
+      weights = f64x2.add(weights, right);
+      squares = f64x2.add(squares, f64x2.mul(scaled, right));
+      overlap = f64x2.add(overlap, f64x2.mul(scaled, totals.vectorAt(k)));
+    }
+    const cut = search.lowest + bin;
+    tryCut(search, cut, sum(weights), sum(squares), sum(overlap), totalSquares, search.rowsFrom[bin]);
+  }
+  for (let k = 0; k < stride; k += 2) {
+    moved.setVector(k, zero);
+    search.bins.setVector(k, zero);
+  }
+}
+
+function fillBins(search: Search, stride: i32): void {
+  const cells = search.bins.from(-search.lowest * stride);
+  const codes = search.codes;
+  const positions = search.positions;
+  const terms = search.node.terms;
+  for (let i = 0, count = search.count; i < count; i++) {
+    const position = positions[i];
+    cells[codes[i] * stride + labelAt(terms, position)] += weightAt(terms, position);
+  }
+}
+
+/** Tries the cut below each of the sorter's items. */
+export function scanSortedClasses(search: Search): void {
+  const node = search.node;
+  const items = search.sorter.items;
+  const count = search.count;
+  const terms = node.terms;
+  const moved = search.moved;
+  const factors = node.classFactors;
+  const totals = node.classWeights;
+  const totalSquares = nodeSquares(node);
+  let rightWeight = 0.0;
+  let squares = 0.0;
+  let overlap = 0.0;
+  for (let i = count - 1, first = search.firstCut; i >= first; i--) {
+    const position = payloadAt(items, i);
+    const k = labelAt(terms, position);
+    const weight = weightAt(terms, position);
+    const before = moved[k];
+    const after = before + weight;
+    moved[k] = after;
+    const scaled = weight * factors[k];
+    rightWeight += weight;
+    squares += scaled * (before + after);
+    overlap += scaled * totals[k];
+    if (mayReach(search, rightWeight, squares, overlap, totalSquares) && startsRun(items, i)) {
+      offer(search, search.lowest + keyAt(items, i), rightWeight, squares, overlap, totalSquares, count - i);
+    }
+  }
+  for (let k = 0; k < node.classCount; k += 2) moved.setVector(k, f64x2.splat(0.0));
+}
+
+
+@inline
+function sum(vector: v128): f64 {
+  return f64x2.extract_lane(vector, 0) + f64x2.extract_lane(vector, 1);
+}
+
+/** Σ f·T². */
+function nodeSquares(node: Node): f64 {
+  let squares = f64x2.splat(0.0);
+  for (let k = 0; k < node.classCount; k += 2) {
+    const totals = node.classWeights.vectorAt(k);
+    squares = f64x2.add(squares, f64x2.mul(f64x2.mul(totals, totals), node.classFactors.vectorAt(k)));
+  }
+  return sum(squares);
+}
+
+/** The quadratic score times the weights of the node and of both sides: Σ f·(R·W − T·w)². */
+@inline
+function spread(totalWeight: f64, weight: f64, squares: f64, overlap: f64, totalSquares: f64): f64 {
+  return totalWeight * (totalWeight * squares - 2.0 * weight * overlap) + weight * weight * totalSquares;
+}
+
+
+@inline
+function mayReach(search: Search, weight: f64, squares: f64, overlap: f64, totalSquares: f64): bool {
+  const totalWeight = search.node.weight;
+  const product = totalWeight * weight * abs(totalWeight - weight);
+  return !(spread(totalWeight, weight, squares, overlap, totalSquares) < search.contest.bar * product);
+}
+
+
+@inline
+function tryCut(
+  search: Search,
+  cut: i32,
+  weight: f64,
+  squares: f64,
+  overlap: f64,
+  totalSquares: f64,
+  rows: i32,
+): void {
+  if (mayReach(search, weight, squares, overlap, totalSquares)) {
+    offer(search, cut, weight, squares, overlap, totalSquares, rows);
+  }
+}
+
+function offer(
+  search: Search,
+  cut: i32,
+  weight: f64,
+  squares: f64,
+  overlap: f64,
+  totalSquares: f64,
+  rows: i32,
+): void {
+  const node = search.node;
+  if (!search.contest.leavesEnough(rows, weight)) return;
+  const leftWeight = node.weight - weight;
+  let score: f64;
+  // With nearly all the weight on the right, `spread` is the small difference of large terms.
+  if (node.criterion == Criterion.gini && leftWeight > 1e-3 * node.weight) {
+    const product = node.weight * weight * leftWeight + f64.MIN_NORMAL_VALUE;
+    score = spread(node.weight, weight, squares, overlap, totalSquares) / product;
+  } else {
+    score = scoreByClass(node, search.moved, weight);
+  }
+  search.contest.enter(cut, score, weight);
+}
+
+function scoreByClass(node: Node, moved: View<f64>, weight: f64): f64 {
+  const rightShare = weight / node.weight;
+  const leftShare = max(1.0 - rightShare, f64.EPSILON);
+  let score = 0.0;
+  for (let k = 0; k < node.classCount; k++) {
+    const total = node.classWeights[k];
+    const excess = moved[k] - total * rightShare;
+    score +=
+      node.criterion == Criterion.gini
+        ? (excess * excess) / (weight * leftShare)
+        : divergence(moved[k], total * rightShare) + divergence(total - moved[k], total * leftShare);
+  }
+  return score;
+}

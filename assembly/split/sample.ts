@@ -1,0 +1,28 @@
+import { View } from "../memory/view";
+
+/** A row in a tree's sample: its weight, then its target or, with over two classes, its class as an integer. */
+export type Sample = v128;
+
+
+@inline
+export function classSample(weight: f64, label: i32): Sample {
+  return i32x4.replace_lane(f64x2(weight, 0.0), 2, label);
+}
+
+
+@inline
+export function weightAt(samples: View<Sample>, index: i32): f64 {
+  return load<f64>(samples.addressOf(index));
+}
+
+
+@inline
+export function targetAt(samples: View<Sample>, index: i32): f64 {
+  return load<f64>(samples.addressOf(index), 8);
+}
+
+
+@inline
+export function labelAt(samples: View<Sample>, index: i32): i32 {
+  return load<i32>(samples.addressOf(index), 8);
+}

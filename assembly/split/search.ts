@@ -1,0 +1,100 @@
+// What the searches of one thread share: the node, the contest, and scratch.
+
+import { Dataset } from "../encode/dataset";
+import { create, reserve } from "../memory/reserve";
+import { View } from "../memory/view";
+import { Sorter } from "../sort/sort";
+import { Contest } from "./contest";
+import { Criterion } from "./criterion";
+import { Node } from "./node";
+
+/** The most bins of a histogram. */
+export const MAX_BINS = 4096;
+/** The most numbers in a histogram of classes. */
+export const MAX_CLASS_CELLS = 32768;
+/** Nodes up to this size are sorted by counting, for each row, the rows below it. */
+export const MAX_RANKED = 32;
+
+
+@final
+@unmanaged
+export class Search {
+  node: Node;
+  contest: Contest;
+
+  /** The rows that a round orders: `count` codes from `lowest` to `highest`, and their positions in the node. */
+  codes: View<i32>;
+  positions: View<i32>;
+  count: i32;
+  lowest: i32;
+  highest: i32;
+
+  /** 0, 1, 2 and so on: the positions when no row is left out. */
+  allPositions: View<i32>;
+  somePositions: View<i32>;
+  /** All zero between searches: whoever reads a bin clears it. */
+  bins: View<f64>;
+  /** The rows in each bin and above it. Counted only under a limit on rows. */
+  rowsFrom: View<i32>;
+  /** Per class, the weight moved to the right so far. All zero between searches. */
+  moved: View<f64>;
+  sorter: Sorter;
+  ranks: View<i32>;
+  /** For narrow.ts. */
+  suspects: View<v128>;
+  suspectBuckets: View<i32>;
+  isSuspect: View<u8>;
+  /** For absolute.ts. */
+  prefixSums: View<v128>;
+  leftSides: View<v128>;
+
+  static create(dataset: Dataset, criterion: Criterion): Search {
+    const search = create<Search>();
+    const rowCount = dataset.usableRowCount;
+    search.node = Node.create(dataset, criterion);
+    search.contest = create<Contest>();
+    search.contest.node = search.node;
+    search.codes = reserve<i32>(rowCount);
+    search.somePositions = reserve<i32>(rowCount);
+    search.allPositions = reserve<i32>(rowCount);
+    for (let i = 0; i < rowCount; i++) search.allPositions[i] = i;
+    const cells = dataset.classCount > 2 ? MAX_CLASS_CELLS : 2 * MAX_BINS;
+    search.bins = reserve<f64>(cells);
+    search.bins.clear(cells);
+    search.rowsFrom = reserve<i32>(MAX_BINS + 1);
+    search.moved = reserve<f64>(dataset.classCount + 1);
+    search.moved.clear(dataset.classCount + 1);
+    search.sorter = Sorter.create(rowCount);
+    search.ranks = reserve<i32>(2 * MAX_RANKED);
+    search.suspects = reserve<v128>(3 * MAX_BINS);
+    search.suspectBuckets = reserve<i32>(MAX_BINS);
+    search.isSuspect = reserve<u8>(MAX_BINS);
+    search.isSuspect.clear(MAX_BINS);
+    if (criterion == Criterion.absolute_error) {
+      search.prefixSums = reserve<v128>(rowCount + 1);
+      search.leftSides = reserve<v128>(rowCount);
+    }
+    return search;
+  }
+
+  /** The first bin or sorted row that may start the right side. If rows were left out, they stay left, so any may. */
+  @inline
+  get firstCut(): i32 {
+    return i32(this.count == this.node.count);
+  }
+
+  /** Fills `rowsFrom` for bins of `1 << shift` codes, if anything depends on it. */
+  @inline
+  countRows(binCount: i32, shift: i32): void {
+    if (this.contest.minLeafRows > 1) this.tallyRows(binCount, shift);
+  }
+
+  private tallyRows(binCount: i32, shift: i32): void {
+    const rowsFrom = this.rowsFrom;
+    const codes = this.codes;
+    const lowest = this.lowest;
+    for (let bin = 0; bin <= binCount; bin += 4) rowsFrom.setVector(bin, i32x4.splat(0));
+    for (let i = 0, count = this.count; i < count; i++) rowsFrom[(codes[i] - lowest) >> shift] += 1;
+    for (let bin = binCount - 1, above = 0; bin >= 0; bin--) rowsFrom[bin] = above += rowsFrom[bin];
+  }
+}

@@ -1,0 +1,198 @@
+// Chooses a node's split: draws features and plays one or two rounds for each.
+
+import { Column, Dataset } from "../encode/dataset";
+import { create, reserve } from "../memory/reserve";
+import { View } from "../memory/view";
+import { Random } from "../random/random";
+import { Categories } from "./categories";
+import { Criterion } from "./criterion";
+import { dropLowest, gather, highestBelow, replaceCode, translateCodes } from "./gather";
+import { playRound } from "./ordered";
+import { Search } from "./search";
+
+export const enum Missing {
+  /** The node has no missing value in the column. */
+  Unseen,
+  Left,
+  Right,
+}
+
+/** Below this many rows, leaving out a sparse column's lowest rows costs more than it saves. */
+const MIN_SPARSE_ROWS = 9;
+
+
+@final
+@unmanaged
+export class Splitter {
+  search: Search;
+  random: Random;
+
+  /** The winner. For a text column, `cut` is a place in the order of `categoryPlaces`. */
+  feature: i32;
+  cut: i32;
+  missing: Missing;
+  /** A threshold that was drawn at random, or `NaN` when it is to be the midpoint. */
+  drawnThreshold: f64;
+  /** The winning text column's codes in the node, and for each code its place. */
+  categoryCodes: View<i32>;
+  categoryCodeCount: i32;
+  categoryPlaces: View<i32>;
+
+  /** Rows times features searched for this tree. */
+  visits: f64;
+
+  private dataset: Dataset;
+  private maxFeatures: i32;
+  private isRandom: bool;
+  private categories: Categories;
+  private features: View<i32>;
+  /** Per feature, a range of the sample in which it is constant. Descendants lie inside their ancestors' range. */
+  private constantFrom: View<i32>;
+  private constantTo: View<i32>;
+
+  static create(dataset: Dataset, criterion: Criterion, maxFeatures: i32, isRandom: bool): Splitter {
+    const splitter = create<Splitter>();
+    splitter.search = Search.create(dataset, criterion);
+    splitter.random = create<Random>();
+    splitter.dataset = dataset;
+    splitter.maxFeatures = maxFeatures;
+    splitter.isRandom = isRandom;
+    splitter.categories = Categories.create(dataset);
+    splitter.categoryCodes = reserve<i32>(dataset.highestCategoryCount + 1);
+    splitter.categoryPlaces = reserve<i32>(dataset.highestCategoryCount + 1);
+    splitter.features = reserve<i32>(dataset.featureCount);
+    splitter.constantFrom = reserve<i32>(dataset.featureCount);
+    splitter.constantTo = reserve<i32>(dataset.featureCount);
+    return splitter;
+  }
+
+  /** Forgets the last tree, so that the next depends on its own random stream alone. */
+  reset(): void {
+    this.visits = 0.0;
+    for (let feature = 0; feature < this.dataset.featureCount; feature++) {
+      this.features[feature] = feature;
+      this.constantFrom[feature] = this.constantTo[feature] = 0;
+    }
+  }
+
+  /** Searches the prepared node, which starts at `start` in the sample. Returns whether it has a legal split. */
+  choose(start: i32): bool {
+    const search = this.search;
+    const contest = search.contest;
+    const end = start + search.node.count;
+    const features = this.features;
+    const featureCount = this.dataset.featureCount;
+    contest.start();
+    // Constant features use up draws, but drawing goes on until one feature varies.
+    let hasVaried = false;
+    for (let drawn = 0; drawn < featureCount && (drawn < this.maxFeatures || !hasVaried); drawn++) {
+      const pick = drawn + this.random.below(featureCount - drawn);
+      const feature = features[pick];
+      features[pick] = features[drawn];
+      features[drawn] = feature;
+      if (i32(start >= this.constantFrom[feature]) & i32(end <= this.constantTo[feature])) continue;
+      const column = this.dataset.columns[feature];
+      gather(search, column);
+      this.visits += <f64>search.count;
+      if (search.lowest == search.highest) {
+        this.constantFrom[feature] = start;
+        this.constantTo[feature] = end;
+        continue;
+      }
+      hasVaried = true;
+      if (!this.searchColumn(column)) continue;
+      this.feature = feature;
+      // Nothing beats a split that leaves no loss.
+      if (contest.gain >= search.node.loss) break;
+    }
+    return contest.hasWinner;
+  }
+
+  private searchColumn(column: Column): bool {
+    const search = this.search;
+    search.contest.direction = column.direction;
+    if (column.categoryCount > 0) return this.searchCategories();
+    if (this.isRandom) return this.tryRandomThreshold(column);
+    if (search.highest == column.missingCode) return this.searchWithMissing(column);
+    const isSparse = column.isSparse && search.lowest == 0 && search.count >= MIN_SPARSE_ROWS;
+    if (isSparse && search.node.criterion != Criterion.absolute_error) dropLowest(search);
+    return this.play(Missing.Unseen);
+  }
+
+
+  @inline
+  private play(missing: Missing): bool {
+    if (!playRound(this.search)) return false;
+    this.cut = this.search.contest.cut;
+    this.missing = missing;
+    this.drawnThreshold = NaN;
+    return true;
+  }
+
+  /** Missing values take a code just above the others for one round, and just below them for another. */
+  private searchWithMissing(column: Column): bool {
+    const search = this.search;
+    const highest = highestBelow(search, column.missingCode);
+    replaceCode(search, column.missingCode, highest + 1);
+    search.highest = highest + 1;
+    const wonRight = this.play(Missing.Right);
+    replaceCode(search, highest + 1, search.lowest - 1);
+    search.lowest -= 1;
+    search.highest = highest;
+    return this.play(Missing.Left) || wonRight;
+  }
+
+  private searchCategories(): bool {
+    const categories = this.categories;
+    if (this.isRandom) categories.divideAtRandom(this.search, this.random);
+    else categories.orderByTarget(this.search);
+    translateCodes(this.search, categories.places, this.isRandom ? 1 : categories.count - 1);
+    if (!this.play(Missing.Unseen)) return false;
+    this.categoryCodeCount = categories.count;
+    for (let i = 0; i < categories.count; i++) {
+      const code = categories.present[i];
+      this.categoryCodes[i] = code;
+      this.categoryPlaces[code] = categories.places[code];
+    }
+    return true;
+  }
+
+  private tryRandomThreshold(column: Column): bool {
+    const search = this.search;
+    const values = column.values;
+    const hasMissing = search.highest == column.missingCode;
+    const highest = hasMissing ? highestBelow(search, column.missingCode) : search.highest;
+    let missing = hasMissing ? Missing.Right : Missing.Unseen;
+    let threshold = Infinity;
+    let cut = highest + 1;
+    if (search.lowest < highest) {
+      const share = this.random.fraction();
+      threshold = (1.0 - share) * values[search.lowest] + share * values[highest];
+      if (!(threshold >= values[search.lowest] && threshold < values[highest]))
+        threshold = values[search.lowest];
+      cut = firstAbove(values, search.lowest, highest, threshold);
+      if (hasMissing && this.random.below(2) == 0) missing = Missing.Left;
+    }
+    if (missing == Missing.Left) replaceCode(search, column.missingCode, -1);
+    for (let i = 0; i < search.count; i += 4) {
+      search.codes.setVector(i, i32x4.neg(i32x4.ge_s(search.codes.vectorAt(i), i32x4.splat(cut))));
+    }
+    search.lowest = 0;
+    search.highest = 1;
+    if (!this.play(missing)) return false;
+    this.cut = cut;
+    this.drawnThreshold = threshold;
+    return true;
+  }
+}
+
+/** The first code whose value is above `threshold`, given that `below`'s is not and `above`'s is. */
+function firstAbove(values: View<f64>, below: i32, above: i32, threshold: f64): i32 {
+  while (above - below > 1) {
+    const middle = (below + above) >> 1;
+    const isAbove = values[middle] > threshold;
+    above = select(middle, above, isAbove);
+    below = select(below, middle, isAbove);
+  }
+  return above;
+}

@@ -1,0 +1,44 @@
+// The one form of every tree model: a row's raw output is `baseline + Σ scale · leaf / divisor`, and a link turns
+// that into predictions.
+
+import { Link } from "../generated/kernels.js";
+import type { TreeNodes } from "./nodes.js";
+
+/** The `output` of a tree whose leaves hold class weights, which add to every output. */
+export const EVERY_CLASS = -1;
+
+export type LinkName = keyof typeof Link;
+
+export interface Member {
+  readonly nodes: TreeNodes;
+  /** The output that a leaf's value adds to, or `EVERY_CLASS`. */
+  readonly output: number;
+  readonly scale: number;
+}
+
+export interface Ensemble {
+  readonly featureCount: number;
+  readonly members: readonly Member[];
+  /** One number per raw output. */
+  readonly baseline: Float64Array;
+  readonly divisor: number;
+  readonly link: LinkName;
+}
+
+/** How many numbers the link gives per row. */
+export function predictionWidth({ link, baseline }: Ensemble): number {
+  return Link[link] >= Link.Share ? 2 : baseline.length;
+}
+
+/** The mean of `trees`, which were grown for `classCount` classes, or with 0 for regression. */
+export function averageOf(trees: readonly TreeNodes[], featureCount: number, classCount: number): Ensemble {
+  const output = classCount > 2 ? EVERY_CLASS : 0;
+  return {
+    featureCount,
+    members: trees.map((nodes) => ({ nodes, output, scale: 1 })),
+    // With one class every leaf's value, the share of a second class, is 0.
+    baseline: new Float64Array(classCount > 2 ? classCount : 1).fill(Number(classCount === 1)),
+    divisor: trees.length,
+    link: classCount === 2 ? "Share" : "Identity",
+  };
+}

@@ -1,0 +1,42 @@
+import type { Kernels } from "../generated/kernels.js";
+import type { Job } from "../runtime/job.js";
+import { runtime } from "../runtime/runtime.js";
+import { type DatasetInput, loadDataset } from "./dataset.js";
+import { readTree, type TreeNodes } from "./nodes.js";
+
+export type Settings = Parameters<Kernels["createSettings"]>;
+
+export interface GrowInput {
+  readonly dataset: DatasetInput;
+  readonly settings: Settings;
+}
+
+export interface GrownTree {
+  readonly nodes: TreeNodes;
+  /** A hash of the training data. */
+  readonly fingerprint: number;
+  /** Rows times features searched. */
+  readonly visits: number;
+}
+
+/** A task is a tree's number. */
+export const GROW_JOB: Job<GrowInput, number, GrownTree | null> = {
+  name: "grow",
+  load: ({ dataset, settings }, space) => [
+    loadDataset(dataset, space),
+    space.run(({ createSettings }) => createSettings(...settings)),
+  ],
+  seat: ([dataset, settings], space) => space.run(({ createGrower }) => createGrower(dataset, settings)),
+  run(grower, treeIndex, isStopped) {
+    const { beginTree, growTree, finishTree, growerFingerprint, growerVisits } = runtime().kernels;
+    if (isStopped()) return null;
+    beginTree(grower, treeIndex);
+    while (growTree(grower)) if (isStopped()) return null;
+    return {
+      nodes: readTree(finishTree(grower)),
+      fingerprint: growerFingerprint(grower),
+      visits: growerVisits(grower),
+    };
+  },
+  movable: (tree) => (typeof tree === "object" && tree ? [tree.nodes.left.buffer as ArrayBuffer] : []),
+};

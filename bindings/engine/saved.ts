@@ -1,0 +1,114 @@
+// Trees in a saved model: every tree's arrays joined end to end, with the sizes that part them again.
+
+import { instanceOf, type Rule } from "../base/rules.js";
+import { checkLimit, LIMITS } from "../data/limits.js";
+import type { Field } from "../data/schema.js";
+import { Route } from "../generated/kernels.js";
+import { damaged } from "../persistence/container.js";
+import type { SavedState } from "../persistence/snapshot.js";
+import type { NumberArray } from "../runtime/memory.js";
+import { ARRAYS, allocateNodes, LEAF, type Sizes, sizesOf, type TreeNodes } from "./nodes.js";
+
+export function saveTrees(trees: readonly TreeNodes[]): object {
+  const arrays = ARRAYS.map(([name, type]) => {
+    const joined = new type(trees.reduce((length, nodes) => length + nodes[name].length, 0));
+    let end = 0;
+    for (const nodes of trees) {
+      joined.set(nodes[name], end);
+      end += nodes[name].length;
+    }
+    return [name, joined];
+  });
+  return { sizes: Int32Array.from(trees.flatMap(sizesOf)), ...Object.fromEntries(arrays) };
+}
+
+/** Reads and checks the trees. `leafClassCount` is the number of classes if leaves hold classes, and otherwise 0. */
+export function loadTrees(saved: SavedState, fields: readonly Field[], leafClassCount: number): TreeNodes[] {
+  const sizes = saved.get("sizes", instanceOf(Int32Array, "a list of sizes"));
+  saved.require(
+    sizes.length > 0 && sizes.length % 3 === 0 && sizes.every((size) => size >= 0),
+    "its tree sizes are wrong",
+  );
+  const totals = [0, 0, 0];
+  sizes.forEach((size, i) => {
+    totals[i % 3] += size;
+  });
+  checkNodeCount(totals[0]);
+  const joined = ARRAYS.map(([name, type, size]) => {
+    const array = saved.get(
+      name,
+      instanceOf(type as never, "an array of the right type") as Rule<NumberArray>,
+    );
+    saved.require(array.length === totals[size], `its array "${name}" has the wrong length`);
+    return array;
+  });
+  const ends = ARRAYS.map(() => 0);
+  return Array.from({ length: sizes.length / 3 }, (_, index) => {
+    const nodes = allocateNodes(Array.from(sizes.subarray(3 * index, 3 * index + 3)) as unknown as Sizes);
+    ARRAYS.forEach(([name], i) => {
+      nodes[name].set(joined[i].subarray(ends[i], ends[i] + nodes[name].length));
+      ends[i] += nodes[name].length;
+    });
+    const fault = findFault(nodes, fields, leafClassCount);
+    if (fault) throw damaged(`in tree ${index}, ${fault}.`);
+    return nodes;
+  });
+}
+
+export function checkNodeCount(count: number): void {
+  checkLimit("nodes", Math.round(count), LIMITS.nodes, "Use fewer trees, or raise minSamplesLeaf.");
+}
+
+/** The bytes of a category set for `field`, whose indices run up to and including its number of categories. */
+export function setBytesOf({ type, categories }: Field): number {
+  return type === "text" ? (categories.length >> 3) + 1 : 0;
+}
+
+/** Says what would make `nodes` unsafe for a kernel or wrong to predict from, if anything does. */
+export function findFault(
+  nodes: TreeNodes,
+  fields: readonly Field[],
+  leafClassCount: number,
+): string | undefined {
+  const { left, feature, threshold, missing, span, rows, weight, impurity, value, leafClasses, leafWeights } =
+    nodes;
+  const hasParent = new Uint8Array(left.length);
+  let setBytes = 0;
+  let entries = 0;
+  if (left.length === 0) return "there is no root";
+  for (let node = 0; node < left.length; node++) {
+    const child = left[node];
+    if (node > 0 && !hasParent[node]) return `node ${node} has no parent`;
+    if (
+      !(weight[node] > 0 && rows[node] >= 0 && Number.isFinite(weight[node] + impurity[node] + value[node]))
+    ) {
+      return `node ${node} has impossible statistics`;
+    }
+    if (child === LEAF) {
+      if (span[node] > 0 !== leafClassCount > 0) return `leaf ${node} has the wrong kind of value`;
+      for (const end = entries + span[node]; entries < end; entries++) {
+        const share = leafWeights[entries] / weight[node];
+        if (!(leafClasses[entries] < leafClassCount && Number.isFinite(share)))
+          return `leaf ${node} has an unknown class`;
+      }
+      continue;
+    }
+    // Children come after their parent and have no other, so no path can return to a node.
+    if (child <= node) return `node ${node} points back to node ${child}, which makes a circle`;
+    if (child + 1 >= left.length) return `node ${node} points out of range`;
+    if (hasParent[child]++ || hasParent[child + 1]++) return `node ${node} shares a child with another node`;
+    const field = fields[feature[node]];
+    if (!field) return `node ${node} tests a column that is out of range`;
+    if (
+      span[node] !== setBytesOf(field) ||
+      Number.isNaN(threshold[node]) ||
+      missing[node] > (Route.Left | Route.Learned)
+    ) {
+      return `node ${node} has a test that does not suit its column`;
+    }
+    setBytes += span[node];
+  }
+  return setBytes === nodes.sets.length && entries === leafClasses.length
+    ? undefined
+    : "the sizes disagree with the nodes";
+}

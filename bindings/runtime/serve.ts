@@ -1,0 +1,45 @@
+// A worker's side of the pool.
+
+import { CoppiceError } from "../base/errors.js";
+import { type Job, nodeThreads, type Reply, type Request } from "./job.js";
+import { runtime, start } from "./runtime.js";
+import { Workspace } from "./workspace.js";
+
+export function serve(jobs: readonly Job[]): void {
+  const port = (nodeThreads()?.parentPort ?? globalThis) as unknown as MessagePort;
+  const space = new Workspace();
+  let ownSeat = 0;
+  /** Set-up has no reply of its own, so its error answers the tasks that follow. */
+  let setupError: unknown;
+
+  function handle(request: Request): void {
+    if ("module" in request) {
+      start(request.module, request.memory);
+    } else if ("release" in request) {
+      space.release();
+      setupError = undefined;
+    } else {
+      const job = jobs.find(({ name }) => name === request.job) as Job;
+      if ("input" in request) {
+        ownSeat = job.seat(job.load(request.input as never, space), space);
+        return;
+      }
+      if (setupError) throw setupError;
+      const { seat = ownSeat, task, stop } = request;
+      // Another thread may have grown the memory; this brings the buffer up to date.
+      runtime().memory.grow(0);
+      const result = job.run(seat, task as never, () => stop !== undefined && Atomics.load(stop, 0) !== 0);
+      port.postMessage({ result } satisfies Reply, job.movable?.(result) ?? []);
+    }
+  }
+
+  port.onmessage = ({ data: request }: MessageEvent<Request>) => {
+    try {
+      handle(request);
+    } catch (error) {
+      setupError = error;
+      const code = error instanceof CoppiceError ? error.code : undefined;
+      if ("task" in request) port.postMessage({ code, message: (error as Error).message } satisfies Reply);
+    }
+  };
+}

@@ -1,0 +1,51 @@
+import type { Features } from "../data/features.js";
+import { averageOf, type Ensemble } from "../engine/ensemble.js";
+import { GROW_JOB, type GrowInput, type GrownTree, type Settings } from "../engine/grow-job.js";
+import type { TreeNodes } from "../engine/nodes.js";
+import { checkNodeCount } from "../engine/saved.js";
+import type { Work } from "../engine/work.js";
+import type { TrainingSet } from "./training.js";
+
+export interface Grown {
+  readonly ensemble: Ensemble;
+  /** A hash of the training data. */
+  readonly fingerprint: number;
+  /** Rows times features searched. */
+  readonly visits: number;
+}
+
+/** The work of growing `count` independent trees, numbered from `first`, and averaging them. */
+export function growth<Outcome>(
+  { dataset, schema }: TrainingSet,
+  settings: Settings,
+  { first, count, rereadsFeatures }: { first: number; count: number; rereadsFeatures: boolean },
+  finish: (grown: Grown, features: Features) => Outcome,
+): Work<Outcome, GrownTree | null, GrowInput> {
+  const trees = new Array<TreeNodes>(count);
+  let fingerprint = 0;
+  let visits = 0;
+  let treesSoFar = 0;
+  let nodesSoFar = 0;
+  return {
+    job: GROW_JOB,
+    input: { dataset, settings },
+    firstTask: first,
+    taskCount: count,
+    isSequential: false,
+    rereadsFeatures,
+    take(result, index) {
+      const tree = result as GrownTree;
+      trees[index] = tree.nodes;
+      fingerprint = tree.fingerprint;
+      visits += tree.visits;
+      nodesSoFar += tree.nodes.left.length;
+      // The first trees foretell the whole, so a forest that is too large is refused early.
+      checkNodeCount((nodesSoFar / ++treesSoFar) * count);
+    },
+    finish: (features) =>
+      finish(
+        { ensemble: averageOf(trees, schema.fields.length, dataset.classCount), fingerprint, visits },
+        features,
+      ),
+  };
+}

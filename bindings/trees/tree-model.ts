@@ -1,0 +1,116 @@
+// What every tree model shares: fitting here or on workers, one inference engine, importances and saving.
+
+import { type OptionRules, resolveOptions } from "../base/options.js";
+import { ASYNC_RULES, type AsyncOptions } from "../base/progress.js";
+import { rule } from "../base/rules.js";
+import { aClassList, type Label, type Target } from "../data/labels.js";
+import { Probabilities } from "../data/matrix.js";
+import { aSavedSchema, Schema } from "../data/schema.js";
+import type { TableInput } from "../data/table.js";
+import type { Ensemble } from "../engine/ensemble.js";
+import { impurityImportances } from "../engine/importances.js";
+import type { TreeNodes } from "../engine/nodes.js";
+import { predict, predictBlocks } from "../engine/predict.js";
+import { loadTrees, saveTrees } from "../engine/saved.js";
+import { doWork, doWorkAsync, type Work } from "../engine/work.js";
+import { Estimator, FIT_RULES, type FitOptions, likeliest, type Task } from "../model/estimator.js";
+import type { SavedState } from "../persistence/snapshot.js";
+import { type DataOptions, readTrainingSet, type TrainingSet } from "./training.js";
+
+export interface FitAsyncOptions extends FitOptions, AsyncOptions {}
+
+const FIT_ASYNC_RULES: OptionRules<FitAsyncOptions> = { ...FIT_RULES, ...ASYNC_RULES };
+
+export interface TreeModelState<L extends Label = Label> {
+  readonly schema: Schema;
+  /** Empty for regression. */
+  readonly classes: readonly L[];
+  readonly ensemble: Ensemble;
+}
+
+/** A model made of trees that it grows itself. */
+export abstract class TreeModel<
+  L extends Label = Label,
+  Options extends object = object,
+  State extends TreeModelState<L> = TreeModelState<L>,
+> extends Estimator<Options, State> {
+  /** Describes the fit on `training`. */
+  protected abstract plan(training: TrainingSet<L>): Work<State>;
+
+  /** Learns from `X` and `y` on the calling thread, replacing whatever was learned before. */
+  fit(X: TableInput, y: Target, options?: FitOptions): this {
+    const { sampleWeight } = resolveOptions(`${this.kind}.fit`, FIT_RULES, options);
+    const training = this.#read(X, y, sampleWeight);
+    return this.adopt(doWork(this.plan(training), training.features));
+  }
+
+  /** `fit` on workers, with the same result to the bit. It copies its inputs before it returns. */
+  async fitAsync(X: TableInput, y: Target, options?: FitAsyncOptions): Promise<this> {
+    const resolved = resolveOptions(`${this.kind}.fitAsync`, FIT_ASYNC_RULES, options);
+    const training = this.#read(X, y, resolved.sampleWeight);
+    return this.adopt(await doWorkAsync(this.plan(training), training.features, resolved));
+  }
+
+  /**
+   * Each column's share of the impurity that the splits remove, in the order of `featureNamesIn`. It is measured
+   * on the training rows and favours columns with many values; `permutationImportance` does not.
+   */
+  get featureImportances(): Float64Array {
+    const { ensemble } = this.state;
+    const known = importances.get(ensemble) ?? impurityImportances(ensemble, this.weighsTreesEqually);
+    importances.set(ensemble, known);
+    return known.slice();
+  }
+
+  /** Whether a tree's say in the importances is independent of how much it gained. */
+  protected readonly weighsTreesEqually: boolean = true;
+
+  protected saveState({ schema, classes, ensemble }: State): object {
+    return { schema: schema.save(), classes, trees: saveTrees(ensemble.members.map(({ nodes }) => nodes)) };
+  }
+
+  #read(X: TableInput, y: Target, sampleWeight: unknown): TrainingSet<L> {
+    return readTrainingSet(this.task, this.options as unknown as DataOptions, X, y, sampleWeight);
+  }
+}
+
+const importances = new WeakMap<Ensemble, Float64Array>();
+
+/** Reads what `TreeModel.saveState` wrote. With `hasClassLeaves`, leaves hold classes if there are over two. */
+export function loadTreeState<L extends Label>(
+  saved: SavedState,
+  task: Task,
+  hasClassLeaves: boolean,
+): { schema: Schema; classes: readonly L[]; trees: TreeNodes[] } {
+  const schema = new Schema(saved.get("schema", aSavedSchema));
+  const noClasses = rule<readonly Label[]>("empty", (value) => Array.isArray(value) && value.length === 0);
+  const classes = Object.freeze(
+    saved.get("classes", task === "classification" ? aClassList : noClasses),
+  ) as readonly L[];
+  const leafClassCount = hasClassLeaves && classes.length > 2 ? classes.length : 0;
+  return { schema, classes, trees: loadTrees(saved.part("trees"), schema.fields, leafClassCount) };
+}
+
+export function predictValues({ ensemble, schema }: TreeModelState, X: TableInput): Float64Array {
+  return predict(ensemble, schema.read(X));
+}
+
+export function predictProbabilities<L extends Label>(
+  state: TreeModelState<L>,
+  X: TableInput,
+): Probabilities<L> {
+  return new Probabilities(predictValues(state, X), state.classes);
+}
+
+/** Each row's likeliest class, without ever holding all the rows' probabilities. */
+export function predictLabels<L extends Label>(
+  { ensemble, schema, classes }: TreeModelState<L>,
+  X: TableInput,
+): L[] {
+  const features = schema.read(X);
+  const labels = new Array<L>(features.rowCount);
+  predictBlocks(ensemble, features, (shares, start) => {
+    likeliest(new Probabilities(shares, classes), labels, start);
+  });
+  return labels;
+}
