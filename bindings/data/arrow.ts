@@ -11,6 +11,13 @@ export interface ArrowTable {
   getChildAt(index: number): Iterable<unknown> | null;
 }
 
+interface ArrowType {
+  readonly typeId: number;
+  readonly scale?: number;
+  /** The type of a dictionary's values. */
+  readonly dictionary?: ArrowType;
+}
+
 /** Type ids from Arrow's schema. Dates and timestamps iterate as milliseconds, and decimals unscaled. */
 const DECIMAL = 7;
 const DATE = 8;
@@ -23,15 +30,20 @@ export function isArrowTable(value: object): value is ArrowTable {
 
 export function arrowSource(table: ArrowTable): Source {
   const { fields } = table.schema;
+  const types = fields.map(({ type }: { type: ArrowType }) => type.dictionary ?? type);
   return {
     names: fields.map(({ name }) => name),
     rowCount: table.numRows,
     columnCount: fields.length,
     cells(j) {
       const cells = Array.from(table.getChildAt(j) ?? []);
-      const { typeId, scale = 0 } = fields[j].type as { typeId: number; scale?: number };
-      return typeId === DECIMAL ? cells.map((cell) => cell && Number(`${cell}e${-scale}`)) : cells;
+      const { typeId, scale = 0 } = types[j];
+      if (typeId !== DECIMAL) return cells;
+      // Some Arrow readers hand out plain numbers, which are scaled already.
+      return cells.map((cell) =>
+        cell === null || typeof cell === "number" ? cell : Number(`${cell}e${-scale}`),
+      );
     },
-    declaredType: (j) => ([DATE, TIMESTAMP].includes(fields[j].type.typeId) ? "date" : undefined),
+    declaredType: (j) => ([DATE, TIMESTAMP].includes(types[j].typeId) ? "date" : undefined),
   };
 }

@@ -1,6 +1,6 @@
 // Chooses which categories of a text column a model tells apart, and finds them again at prediction.
 
-import { readBoolean, readNumber } from "./cells.js";
+import { readBoolean, readDate, readNumber, readText } from "./cells.js";
 import type { Column } from "./column.js";
 import { LIMITS } from "./limits.js";
 
@@ -35,32 +35,36 @@ export function chooseCategories({ values, categories }: Column, weights: Float6
   return { categories: kept.map((index) => categories[index]), pooled: kept.length < present.length };
 }
 
-/** Maps a text to its index among `categories`, and any other to `categories.length`. */
+/**
+ * Maps a text to its index among `categories`, and any other to `categories.length`.
+ *
+ * Parsers turn "007" into 7 and "TRUE" into true in a batch that has no other text. So a text also matches its
+ * plain form, either way round; but two texts that only share one, such as "07" and "007", stay apart.
+ */
 export class CategoryIndex {
   readonly #byText: Map<string, number>;
-  /** Parsers turn "1.0" into 1 and "TRUE" into true in a batch that has no other text, so values match too. */
-  readonly #byValue = new Map<number | boolean, number>();
+  readonly #byPlainForm = new Map<string, number>();
 
   constructor(categories: readonly string[]) {
     this.#byText = new Map(categories.map((text, index) => [text, index]));
     categories.forEach((text, index) => {
-      const value = valueOfText(text);
-      if (value !== undefined) this.#byValue.set(value, this.#byValue.has(value) ? categories.length : index);
+      const plain = plainForm(text);
+      this.#byPlainForm.set(plain, this.#byPlainForm.has(plain) ? categories.length : index);
     });
   }
 
   find(text: string): number {
-    const exact = this.#byText.get(text);
-    if (exact !== undefined) return exact;
-    const value = valueOfText(text);
-    return (value === undefined ? undefined : this.#byValue.get(value)) ?? this.#byText.size;
+    const byText = this.#byText;
+    return byText.get(text) ?? this.#byPlainForm.get(text) ?? byText.get(plainForm(text)) ?? byText.size;
   }
 }
 
-/** The number or boolean that `text` spells, where that identifies it. */
-function valueOfText(text: string): number | boolean | undefined {
+/** The category that `text` would name after passing through a parser. */
+function plainForm(text: string): string {
   const number = readNumber(text);
-  if (number !== undefined) return Math.abs(number) < 2 ** 53 ? number : undefined;
+  if (number !== undefined) return Math.abs(number) < 2 ** 53 ? String(number) : text.trim();
   const truth = readBoolean(text);
-  return truth === undefined ? undefined : truth === 1;
+  if (truth !== undefined) return String(truth === 1);
+  const instant = readDate(text);
+  return instant === undefined ? text.trim().normalize() : (readText(new Date(instant)) as string);
 }

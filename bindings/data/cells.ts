@@ -1,8 +1,12 @@
 // Reads single cells. Each reader returns `NaN` for a missing cell and `undefined` for one it cannot read.
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const ISO_DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
-const GAP_WORD = /^(|na|n\/a|#n\/a|nan|null|\?)$/i;
+const ISO_DATE =
+  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:Z|UTC|([+-])([01]\d)(?::?([0-5]\d))?)?)?$/i;
+const GAP_WORD = /^(|na|n\/a|#n\/a|<na>|nan|null|\\n|\?)$/i;
+const PLACEHOLDER = /^(#[a-z/0]+[!?]|#+|[+-]?(inf|infinity|∞)|[-–—.]+|NaT|0000-00-00( 00:00:00)?)$/i;
+/** The range of a `Date`, in milliseconds either side of 1970. */
+const MAX_INSTANT = 8.64e15;
 
 export type CellReader = (cell: unknown) => number | undefined;
 
@@ -14,6 +18,11 @@ export function isMissing(cell: unknown): boolean {
 /** Missing, or a word such as "NA" that stands for a gap in any column but a text one. */
 export function isGap(cell: unknown): boolean {
   return typeof cell === "string" ? GAP_WORD.test(cell.trim()) : isMissing(cell);
+}
+
+/** True for what programs write where a value failed, such as "#DIV/0!", "inf" or a dash. */
+export function isPlaceholder(cell: unknown): boolean {
+  return typeof cell === "string" && PLACEHOLDER.test(cell.trim());
 }
 
 /** True for digits that a number would not keep: leading zeros, or an integer past 2^53. */
@@ -45,15 +54,21 @@ export function readBoolean(cell: unknown): number | undefined {
 /** A `Date`, milliseconds since 1970, or ISO 8601 text, which is UTC unless it names an offset. */
 export function readDate(cell: unknown): number | undefined {
   if (cell instanceof Date) return cell.getTime();
-  if (typeof cell === "number") return cell;
+  if (typeof cell === "number" || typeof cell === "bigint") {
+    return Math.abs(Number(cell)) > MAX_INSTANT ? undefined : Number(cell);
+  }
   const match = typeof cell === "string" ? ISO_DATE.exec(cell.trim()) : null;
   if (match === null) return gap(cell);
-  const [, day, time = "00:00", zone = "Z"] = match;
-  const offset = zone === "Z" ? zone : `${zone.slice(0, 3)}:${zone.slice(3).replace(":", "") || "00"}`;
-  const instant = Date.parse(`${day}T${time}${offset}`);
-  // Date.parse rolls 30 February over into March.
-  const isRealDay = new Date(day).getUTCDate() === Number(day.slice(8));
-  return isRealDay && !Number.isNaN(instant) ? instant : undefined;
+  const [, year, month, day, hours = 0, minutes = 0, seconds = 0, sign, zoneHours = 0, zoneMinutes = 0] =
+    match;
+  const date = new Date(0);
+  const midnight = date.setUTCFullYear(+year, +month - 1, +day);
+  // A Date rolls 30 February over into March.
+  if (date.getUTCMonth() !== +month - 1 || +hours * 3600 + +minutes * 60 + +seconds > 86_400)
+    return undefined;
+  const offset = (sign === "-" ? -1 : 1) * (+zoneHours * 60 + +zoneMinutes);
+  // Whole milliseconds, as in a Date. The nudge keeps 1.001 * 1000 from falling just short of 1001.
+  return midnight + (+hours * 60 + +minutes - offset) * 60_000 + Math.floor(+seconds * 1000 + 1e-7);
 }
 
 /** The category that a cell names: `null` when it is missing and `undefined` when it is no cell at all. */

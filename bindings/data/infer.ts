@@ -2,11 +2,20 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
-import { isCode, isGap, READERS, readBoolean, readDate, readNumber, readText } from "./cells.js";
-import { type Column, type ColumnType, recode } from "./column.js";
+import {
+  isCode,
+  isGap,
+  isPlaceholder,
+  READERS,
+  readBoolean,
+  readDate,
+  readNumber,
+  readText,
+} from "./cells.js";
+import { type Column, type ColumnType, numberColumn, recode } from "./column.js";
 
 /** Up to this share of a column may be strays. With more, the column is text. */
-const MAX_STRAY_SHARE = 0.05;
+export const MAX_STRAY_SHARE = 0.05;
 
 /** A cell that does not fit its column's type. `row` counts from 0. */
 export interface InvalidCell {
@@ -26,34 +35,62 @@ export function rejectCell({ column, row, cell }: InvalidCell, type: ColumnType)
   );
 }
 
-/** The type of `count` filled cells, of which `fitting` fit the commonest type, is that type unless it is text. */
-export function isTypedWithStrays(fitting: number, count: number): boolean {
-  const strays = count - fitting;
-  // In a short column a single stray is over the share, and still no reason to call it text.
-  return strays <= count * MAX_STRAY_SHARE || (strays === 1 && fitting > 1);
+/**
+ * The kind that all of a column's cells have but for a few strays; else "text". `kindOf` need not know gaps.
+ * `counts` says how many of the `rowCount` rows each cell stands for.
+ */
+export function commonKind<Cell, Kind extends string>(
+  cells: ArrayLike<Cell>,
+  kindOf: (cell: Cell) => Kind | "number" | "text",
+  rowCount = cells.length,
+  counts?: ArrayLike<number>,
+): Kind | "number" | "text" {
+  const tally = new Map<Kind | "number", number>();
+  let [numbers, codes, texts, placeholders] = [0, 0, 0, 0];
+  let hasFraction = false;
+  let hasNumberValue = false;
+  for (let i = 0; i < cells.length; i++) {
+    const cell = cells[i];
+    const count = counts ? counts[i] : 1;
+    const kind = kindOf(cell);
+    if (kind === "number") {
+      numbers += count;
+      if (isCode(cell)) codes += count;
+      hasNumberValue ||= typeof cell === "number";
+      hasFraction ||= typeof cell === "string" ? /[.,]\d*[1-9]/.test(cell) : Number(cell) % 1 !== 0;
+    } else if (kind !== "text") tally.set(kind, (tally.get(kind) ?? 0) + count);
+    else if (isPlaceholder(cell)) placeholders += count;
+    else if (!isGap(cell)) texts += count;
+    if (texts > Math.max(1, rowCount * MAX_STRAY_SHARE)) return "text";
+  }
+  let [commonest, fitting]: [Kind | "number", number] = ["number", numbers];
+  let filled = numbers + texts;
+  for (const [kind, count] of tally) {
+    filled += count;
+    if (count > fitting) [commonest, fitting] = [kind, count];
+  }
+  if (fitting === 0) return texts + placeholders > 0 ? "text" : "number";
+  // One code marks whole numbers as codes, but does not turn measurements into categories.
+  if (commonest === "number" && codes > (hasFraction ? numbers * MAX_STRAY_SHARE : 0)) return "text";
+  // Placeholders are strays however many they are. In a short column, so is a single cell over the share.
+  const strays = filled - fitting;
+  const isLoneStray = strays === 1 && (fitting > 1 || hasNumberValue);
+  return isLoneStray || strays <= filled * MAX_STRAY_SHARE ? commonest : "text";
 }
 
 export function inferType(cells: ArrayLike<unknown>): ColumnType {
-  if (cells instanceof Float64Array) return "number";
-  const tally = { number: 0, boolean: 0, date: 0, text: 0 };
-  let hasNumberValue = false;
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    if (isGap(cell)) continue;
-    if (isCode(cell)) return "text";
-    hasNumberValue ||= typeof cell === "number";
-    tally[kindOf(cell)]++;
-    if (tally.text > Math.max(1, cells.length * MAX_STRAY_SHARE)) return "text";
-  }
-  const count = tally.number + tally.boolean + tally.date + tally.text;
-  const commonest = (["number", "boolean", "date"] as const).reduce((a, b) => (tally[b] > tally[a] ? b : a));
-  return isTypedWithStrays(tally[commonest], count) || (count === 2 && hasNumberValue) ? commonest : "text";
+  return isNumberArray(cells) ? "number" : commonKind(cells, typeOfCell);
 }
 
-function kindOf(cell: unknown): ColumnType {
-  if (readNumber(cell) !== undefined) return "number";
+function typeOfCell(cell: unknown): ColumnType {
+  const number = readNumber(cell);
+  if (number !== undefined) return Number.isNaN(number) ? "text" : "number";
   if (readBoolean(cell) !== undefined) return "boolean";
   return readDate(cell) === undefined ? "text" : "date";
+}
+
+function isNumberArray(cells: ArrayLike<unknown>): cells is ArrayLike<number> {
+  return ArrayBuffer.isView(cells) && typeof cells[0] !== "bigint";
 }
 
 /** Converts `cells` to `type`. A `Float64Array` of numbers is borrowed, not copied. */
@@ -63,8 +100,9 @@ export function readColumn(
   type: ColumnType = inferType(cells),
   onInvalid: InvalidCellHandler = rejectCell,
 ): Column {
-  if (type === "number" && cells instanceof Float64Array)
-    return { name, type, values: cells, categories: [] };
+  if (type === "number" && isNumberArray(cells)) {
+    return numberColumn(name, cells instanceof Float64Array ? cells : new Float64Array(cells));
+  }
   const indices = new Map<string, number>();
   const read = type === "text" ? (cell: unknown) => indexCategory(indices, cell) : READERS[type];
   const values = new Float64Array(cells.length);

@@ -4,6 +4,7 @@ import { CoppiceError } from "../base/errors.js";
 import { isPlainObject } from "../base/rules.js";
 import { counted, show } from "../base/text.js";
 import { arrowSource, isArrowTable } from "./arrow.js";
+import { readNumber } from "./cells.js";
 import { type Column, type ColumnType, columnValues } from "./column.js";
 import { type InvalidCellHandler, inferType, readColumn } from "./infer.js";
 import { checkTableSize } from "./limits.js";
@@ -43,7 +44,20 @@ export function sourceColumn(
   const ready = source.columns?.[index];
   if (ready && (type ?? ready.type) === ready.type) return ready.name === name ? ready : { ...ready, name };
   const cells = source.cells(index);
-  return readColumn(name, cells, type ?? source.declaredType?.(index) ?? inferType(cells), onInvalid);
+  const declared = ready?.type ?? source.declaredType?.(index);
+  if (type === "number") {
+    // A whole column of booleans or dates converts. One such cell among numbers is a stray.
+    const own = declared ?? (startsWithNumber(cells) ? type : inferType(cells));
+    if (own === "boolean" || own === "date") return { ...readColumn(name, cells, own, onInvalid), type };
+  }
+  if (type === "text" && declared === "date") {
+    return readColumn(name, columnValues(readColumn(name, cells, declared, onInvalid)), type);
+  }
+  return readColumn(name, cells, type ?? declared, onInvalid);
+}
+
+function startsWithNumber(cells: ArrayLike<unknown>): boolean {
+  return Number.isFinite(readNumber(cells[0]));
 }
 
 export function columnsSource(columns: readonly Column[], rowCount: number, hasNames: boolean): Source {
@@ -57,7 +71,9 @@ function recognise(X: unknown): Source {
     if (Array.isArray(X)) return listSource(X);
     if (isArrowTable(X)) return arrowSource(X);
     if (isFlatMatrix(X)) return flatSource(X.data, X.shape);
-    if (Symbol.iterator in X) return listSource(Array.from(X as Iterable<unknown>));
+    if (isArqueroTable(X)) return arqueroSource(X);
+    if (X instanceof Map) return namedColumnsSource(Object.fromEntries(X));
+    if (Symbol.iterator in X) return listSource(toList(X, "X", "INVALID_INPUT") as unknown[]);
     if (isPlainObject(X)) return namedColumnsSource(X);
   }
   throw new CoppiceError(
@@ -67,6 +83,7 @@ function recognise(X: unknown): Source {
 }
 
 function listSource(rows: readonly unknown[]): Source {
+  checkTableSize(rows.length, isList(rows[0]) ? rows[0].length : Object.keys(rows[0] ?? {}).length);
   return isList(rows[0]) || rows.length === 0 ? rowsSource(rows) : recordsSource(rows);
 }
 
@@ -144,6 +161,22 @@ function namedColumnsSource(X: Record<string, unknown>): Source {
     );
   }
   return { names, rowCount, columnCount: names.length, cells: (j) => columns[j] };
+}
+
+/** An arquero table also iterates as records, but its columns are far quicker to read. */
+interface ArqueroTable {
+  columnNames(): string[];
+  numRows(): number;
+  array(name: string): ArrayLike<unknown>;
+}
+
+function isArqueroTable(X: Partial<ArqueroTable>): X is ArqueroTable {
+  return [X.columnNames, X.numRows, X.array].every((method) => typeof method === "function");
+}
+
+function arqueroSource(table: ArqueroTable): Source {
+  const names = table.columnNames();
+  return { names, rowCount: table.numRows(), columnCount: names.length, cells: (j) => table.array(names[j]) };
 }
 
 /** Two-row columns that happen to be called "data" and "shape" are told apart by `data` being untyped. */

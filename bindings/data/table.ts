@@ -15,6 +15,7 @@ import {
 } from "./column.js";
 import { type ColumnSummary, formatTable, summarise } from "./describe.js";
 import { type InvalidCell, readColumn } from "./infer.js";
+import { checkTableSize } from "./limits.js";
 import { checkLength, type List, toList } from "./list.js";
 import { ColumnIndex, type ColumnKey } from "./names.js";
 import { columnsSource, SOURCE, type Source, sourceColumn, toSource } from "./source.js";
@@ -30,9 +31,9 @@ export type TableInput =
   Table | FlatMatrix | ArrowTable | Iterable<object> | { readonly [name: string]: List<Cell> };
 
 export interface TableOptions {
-  /** Names for the columns, in order. They replace the input's own. */
+  /** Names for the columns, in order. They replace the input's own. Default `null`. */
   names?: readonly string[] | null;
-  /** Types for the columns whose type should not be inferred. */
+  /** Types for the columns whose type should not be inferred. Default `{}`. */
   types?: Readonly<Record<string, ColumnType>>;
   /** What to do with a cell that does not fit its column. `"missing"` lists it in `invalidCells`. Default `"error"`. */
   onInvalid?: "error" | "missing";
@@ -40,7 +41,7 @@ export interface TableOptions {
 
 export const aColumnType = oneOf("number", "text", "boolean", "date");
 
-const TABLE_RULES: OptionRules<TableOptions> = {
+export const TABLE_RULES: OptionRules<TableOptions> = {
   names: [orNull(arrayOf(aString)), null],
   types: [recordOf(aColumnType), {}],
   onInvalid: [oneOf("error", "missing"), "error"],
@@ -136,6 +137,7 @@ export class Table {
   /** The rows at these positions, in this order. A row may be taken more than once. */
   take(rows: List<number>): Table {
     const positions = toList(rows, "rows", "INVALID_INPUT") as ArrayLike<number>;
+    checkTableSize(positions.length, this.#columns.length);
     for (let i = 0; i < positions.length; i++) {
       const row = positions[i];
       if (Number.isInteger(row) && row >= 0 && row < this.rowCount) continue;
@@ -159,6 +161,7 @@ export class Table {
     checkLength(`Column ${show(name)}`, cells.length, this.rowCount);
     const columns = [...this.#columns];
     const position = this.names.indexOf(name);
+    checkTableSize(this.rowCount, columns.length + Number(position < 0));
     columns[position < 0 ? columns.length : position] = owned(readColumn(name, cells, type));
     return new Table(columns, this.rowCount);
   }
