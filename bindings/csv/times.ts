@@ -1,0 +1,79 @@
+// Dates and durations as people write them.
+
+import { readDate } from "../data/cells.js";
+
+export type DateOrder = "dmy" | "mdy" | "ymd";
+export type DurationFormat = "m:ss" | "h:mm";
+
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
+const WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
+const PART = String.raw`(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?`;
+const CLOCK = String.raw`(\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?)(?:\s?([ap])m)?`;
+const ZONE = String.raw` ?(?:z|(?:utc|gmt)?([+-]\d\d(?::?\d\d)?)?)`;
+const DATE = new RegExp(
+  String.raw`^${WEEKDAY}${PART}([-/ ]|\. ?)${PART}(?:[-/]|[.,]? |\.)(\d{1,4})(?:(?:T|,? +)${CLOCK}${ZONE})?$`,
+  "i",
+);
+const TIME_OF_DAY = /^(\d\d?)(:\d\d(?::\d\d)?)\s?([ap])m$/i;
+const DURATION = /^(-?)(\d+):(?:([0-5]\d):)?([0-5]\d(?:[.,]\d+)?)$/;
+
+/** Milliseconds since 1970. `order` applies where the spelling itself does not tell. */
+export function readWrittenDate(text: string, order: DateOrder, firstYear: number): number | undefined {
+  const iso = readDate(text.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"));
+  const match = iso === undefined ? DATE.exec(text) : null;
+  if (match === null) return Number.isNaN(iso) ? undefined : iso;
+  const [, first, separator, second, third, hours, rest, half, zone = ""] = match;
+  const [year, month, day] = arrange([first, second, third], separator, order) ?? [];
+  if (year === undefined || (year.length !== 2 && year.length !== 4)) return undefined;
+  const fullYear = year.length === 4 ? year : firstYear + ((Number(year) - (firstYear % 100) + 100) % 100);
+  const time =
+    hours === undefined ? "" : `T${twoDigits(toHours(hours, half))}${rest.replace(",", ".")}${zone}`;
+  return readDate(`${fullYear}-${twoDigits(toMonth(month))}-${twoDigits(day)}${time}`);
+}
+
+/** A date's three parts as year, month and day. */
+function arrange([a, b, c]: string[], separator: string, order: DateOrder): string[] | undefined {
+  if (/^\D/.test(a)) return /^\D/.test(b) ? undefined : [c, a, b];
+  if (/^\D/.test(b)) return a.length === 4 ? [a, b, c] : [c, b, a];
+  // Neither 1 2 2024 nor the version number 1.2.10 is a date.
+  if (separator === " " || (separator === "." && c.length === 2 && a.length + b.length < 4)) return undefined;
+  if (a.length === 4 || order === "ymd") return [a, b, c];
+  return order === "dmy" ? [c, b, a] : [c, a, b];
+}
+
+/** 0 for a word that is no month. */
+function toMonth(part: string): number {
+  return Number(part) || MONTHS.findIndex((name) => name.startsWith(part.toLowerCase())) + 1;
+}
+
+/** Hours from midnight, given the "a" or "p" of a twelve-hour clock, if any. */
+function toHours(hours: string, half: string | undefined): number {
+  if (half === undefined) return Number(hours);
+  return Number(hours) > 12 ? Number.NaN : (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0);
+}
+
+function twoDigits(value: number | string): string {
+  return String(value).padStart(2, "0");
+}
+
+/** Minutes. A time of day counts from midnight. */
+export function readDuration(text: string, format: DurationFormat): number | undefined {
+  const clock = TIME_OF_DAY.exec(text);
+  if (clock) return readDuration(toHours(clock[1], clock[3]) + clock[2], "h:mm");
+  const match = DURATION.exec(text);
+  if (match === null) return undefined;
+  const [, minus, first, middle, last] = match;
+  const rest = Number(last.replace(",", "."));
+  let minutes = Number(first) * 60 + rest;
+  if (middle !== undefined) minutes = Number(first) * 60 + Number(middle) + rest / 60;
+  else if (format === "m:ss") minutes = Number(first) + rest / 60;
+  return minus ? -minutes : minutes;
+}
+
+/** Whether `text` shows that its column's two-part durations are m:ss: by hours, a first part above 24, or a fraction. */
+export function impliesSeconds(text: string): boolean {
+  const match = DURATION.exec(text);
+  return match !== null && (match[3] !== undefined || Number(match[2]) > 24 || match[4].length > 2);
+}
