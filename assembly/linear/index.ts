@@ -1,1 +1,6 @@
-export {};
+export { createCholesky, factorize, removeNullSpace, solveCholesky } from "./cholesky";
+export { createDesign, setCategories, setNumbers } from "./design";
+export { logRatio } from "./exponential";
+export { addGram, addHessianProduct, addLossGradient, addTermSums } from "./loss";
+export { measureColumn } from "./moments";
+export { scoreRows, softmaxRows } from "./predict";
