@@ -1,0 +1,200 @@
+// The sums that a tree does at one node, for those who want to follow them.
+
+import { CoppiceError } from "../base/errors.js";
+import { check, type OptionRules, resolveOptions } from "../base/options.js";
+import { aFiniteNumber, anyOf, arrayOf, aString, oneOf } from "../base/rules.js";
+import { type Cell, takeValues } from "../data/column.js";
+import type { Target } from "../data/labels.js";
+import { type List, toList } from "../data/list.js";
+import { Table, type TableInput } from "../data/table.js";
+import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
+import { Criterion } from "../generated/kernels.js";
+import { stateOf } from "../model/model.js";
+import { inferTask } from "../model/task.js";
+import { copyOut } from "../runtime/memory.js";
+import { withWorkspace } from "../runtime/workspace.js";
+import { Conditions } from "../trees/conditions.js";
+import { DecisionTreeClassifier, DecisionTreeRegressor } from "../trees/decision-tree.js";
+import { readTrainingSet, type TrainingSet } from "../trees/training.js";
+import type { TreeModelState } from "../trees/tree-model.js";
+
+type SplitCriterion = "gini" | "entropy" | "squared_error";
+
+export interface ImpurityOptions {
+  /** Default `"gini"` where `y` is text, booleans or has two values, and otherwise `"squared_error"`. */
+  criterion?: SplitCriterion | "log_loss" | null;
+  sampleWeight?: Weights | null;
+}
+
+/** The impurity that is left after each possible cut through one column. */
+export interface ImpurityCurve {
+  criterion: SplitCriterion;
+  /** The midpoints between neighbouring values, ascending. */
+  thresholds: Float64Array;
+  /** For each threshold, the two sides' impurities, averaged by weight. */
+  impurities: Float64Array;
+  /** The impurity with no split. */
+  baseline: number;
+  /** The lowest point of the curve; `null` for a constant column. */
+  best: { threshold: number; impurity: number } | null;
+}
+
+/** One column's best split. */
+export interface ColumnSplit {
+  feature: string;
+  /** Which rows go left, in words. */
+  condition: string;
+  /** `null` for a text column. */
+  threshold: number | null;
+  /** The categories that go left; `null` unless the column is text. */
+  categories: string[] | null;
+  /** The two sides' impurities, averaged by weight. */
+  impurity: number;
+  /** How much lower that is than the impurity with no split. */
+  gain: number;
+  leftRows: number;
+  rightRows: number;
+}
+
+const RULES: OptionRules<ImpurityOptions> = {
+  criterion: [oneOf("gini", "entropy", "log_loss", "squared_error", null), null],
+  sampleWeight: SAMPLE_WEIGHT,
+};
+
+/**
+ * The impurity that is left when the rows with `x <= cutoff` are set apart from the rest: the two sides' impurities,
+ * averaged by weight. For text, `cutoff` is the category, or the categories, to set apart. Missing values join the
+ * side that suits them better, as in a tree.
+ *
+ * @example splitImpurity([1, 2, 3, 4], [0, 0, 1, 0], 2.5); // 0.25
+ */
+export function splitImpurity(
+  x: List<Cell>,
+  y: Target,
+  cutoff: number | string | readonly string[],
+  options?: ImpurityOptions,
+): number {
+  check("splitImpurity", "cutoff", anyOf(aFiniteNumber, aString, arrayOf(aString)), cutoff);
+  const column = Table.from({ x }, typeof cutoff === "number" ? {} : { types: { x: "text" } });
+  const chosen = new Set([cutoff].flat());
+  const sides =
+    typeof cutoff === "number"
+      ? column.numbers("x").map((value) => (Number.isNaN(value) ? value : Number(value > cutoff)))
+      : Array.from(column.column("x") as string[], (text) =>
+          text === null ? null : Number(!chosen.has(text)),
+        );
+  const { best, baseline, apart } = curve("splitImpurity", sides, y, options);
+  return best?.impurity ?? Math.min(baseline, apart);
+}
+
+/**
+ * `splitImpurity` at every threshold that a tree would try.
+ *
+ * @example impurityCurve([1, 2, 3, 4], [0, 0, 1, 1]).best; // { threshold: 2.5, impurity: 0 }
+ */
+export function impurityCurve(x: List<Cell>, y: Target, options?: ImpurityOptions): ImpurityCurve {
+  const { apart, ...result } = curve("impurityCurve", x, y, options);
+  return result;
+}
+
+/** Each column's best split, the best first. A tree's root takes the first. Constant columns are left out. */
+export function bestSplits(X: TableInput, y: Target, options?: ImpurityOptions): ColumnSplit[] {
+  const { criterion, labels, sampleWeight } = readOptions("bestSplits", y, options);
+  const table = Table.from(X);
+  const stump =
+    criterion === "squared_error"
+      ? new DecisionTreeRegressor({ maxDepth: 1 })
+      : new DecisionTreeClassifier({ criterion, maxDepth: 1 });
+  const splits = table.names.flatMap((feature) => {
+    const { tree } = stump.fit(table.select(feature), labels as Target, { sampleWeight });
+    if (tree.nodeCount === 1) return [];
+    const { schema, ensemble } = stateOf<TreeModelState>(stump);
+    const [whole, left, right] = tree.impurity.map(
+      (impurity, node) => impurity * tree.weightedNNodeSamples[node],
+    );
+    const weight = tree.weightedNNodeSamples[0];
+    return {
+      feature,
+      condition: new Conditions(ensemble.members[0].nodes, schema.fields).of(0)[0],
+      threshold: Number.isNaN(tree.threshold[0]) ? null : tree.threshold[0],
+      categories: tree.categoriesLeft(0),
+      impurity: (left + right) / weight,
+      gain: Math.max(whole - left - right, 0) / weight,
+      leftRows: tree.nNodeSamples[1],
+      rightRows: tree.nNodeSamples[2],
+    };
+  });
+  return splits.sort((a, b) => a.impurity - b.impurity);
+}
+
+function readOptions(
+  owner: string,
+  y: Target,
+  options: ImpurityOptions | undefined,
+): { criterion: SplitCriterion; labels: ArrayLike<unknown>; sampleWeight: Weights | null } {
+  const { criterion, sampleWeight } = resolveOptions(owner, RULES, options);
+  const labels = toList(y, "y", "INVALID_TARGET");
+  const chosen = criterion ?? (inferTask(labels) === "classification" ? "gini" : "squared_error");
+  return { criterion: chosen === "log_loss" ? "entropy" : chosen, labels, sampleWeight };
+}
+
+/** `apart` is the impurity with the missing values on one side and all the others on the other. */
+function curve(
+  owner: string,
+  x: List<Cell>,
+  y: Target,
+  options?: ImpurityOptions,
+): ImpurityCurve & { apart: number } {
+  const { criterion, labels, sampleWeight } = readOptions(owner, y, options);
+  const task = criterion === "squared_error" ? "regression" : "classification";
+  const training = readTrainingSet(task, { categorical: [] }, { x }, labels, sampleWeight);
+  if (training.schema.fields[0].type === "text") {
+    throw new CoppiceError("INVALID_INPUT", `${owner}: x is text, which has no thresholds. Use bestSplits.`);
+  }
+  const column = training.features.column(0);
+  const missingRight = impuritiesAlong(column, training, criterion);
+  const { values } = missingRight;
+  const gapCount = values.reduce((count, value) => count + Number(Number.isNaN(value)), 0);
+  const lowered = column.map((value) => (Number.isNaN(value) ? Number.NEGATIVE_INFINITY : value));
+  const missingLeft = gapCount > 0 ? impuritiesAlong(lowered, training, criterion) : missingRight;
+  const ends = Array.from(values.keys()).filter((i) => values[i - 1] < values[i]);
+  const thresholds = Float64Array.from(ends, (i) => midpoint(values[i - 1], values[i]));
+  const impurities = Float64Array.from(ends, (i) =>
+    Math.min(missingRight.impurities[i], missingLeft.impurities[i + gapCount]),
+  );
+  const lowest = impurities.reduce((at, impurity, i) => (impurity < impurities[at] ? i : at), 0);
+  return {
+    criterion,
+    thresholds,
+    impurities,
+    baseline: missingRight.impurities[0],
+    best: ends.length > 0 ? { threshold: thresholds[lowest], impurity: impurities[lowest] } : null,
+    apart: missingLeft.impurities[gapCount],
+  };
+}
+
+/** The column's sorted values, and at index `i` the impurity when the lowest `i` of them go left. */
+function impuritiesAlong(
+  column: Float64Array,
+  { dataset: { targets, weights, classCount } }: TrainingSet,
+  criterion: SplitCriterion,
+): { values: Float64Array; impurities: Float64Array } {
+  const rows = Array.from(weights.keys()).filter((row) => weights[row] > 0);
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return withWorkspace((space, { splitLosses }) => {
+    const [values, ownTargets, ownWeights] = [column, targets, weights].map((each) =>
+      space.put(takeValues(each, rows)),
+    );
+    const losses = space.reserve(8 * (rows.length + 1));
+    splitLosses(values, ownTargets, ownWeights, rows.length, Criterion[criterion], classCount, losses);
+    return {
+      values: copyOut(Float64Array, values, rows.length),
+      impurities: copyOut(Float64Array, losses, rows.length + 1).map((loss) => loss / total),
+    };
+  });
+}
+
+function midpoint(low: number, high: number): number {
+  const middle = low / 2 + high / 2;
+  return middle >= low && middle < high ? middle : low;
+}
