@@ -25,6 +25,11 @@ export interface Ensemble {
   readonly link: LinkName;
 }
 
+/** False for trees from a format that keeps no row counts, weights or impurities. Their `rows` are all 0. */
+export function hasStatistics({ members }: Ensemble): boolean {
+  return members[0].nodes.rows[0] > 0;
+}
+
 /** How many numbers the link gives per row. */
 export function predictionWidth({ link, baseline }: Ensemble): number {
   return Link[link] >= Link.Share ? 2 : baseline.length;

@@ -33,7 +33,7 @@ describe.each([
   test.each(["best", "random"])(
     "an unrestricted tree fits its rows exactly, with the %s splitter",
     (splitter) => {
-      for (const { X, y } of tables) expect([...fit({ X, y }, { splitter }).predict(X)]).toEqual(y);
+      for (const { X, y } of tables) expect([...train({ X, y }, { splitter }).predict(X)]).toEqual(y);
     },
   );
 
