@@ -4,6 +4,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { counted, show } from "../base/text.js";
 import { isGap } from "../data/cells.js";
+import { checkTableSize } from "../data/limits.js";
 import { ambiguous, misquoted, showRow } from "./messages.js";
 import { looksLikeValue } from "./notations.js";
 import type { CsvSettings } from "./options.js";
@@ -28,6 +29,7 @@ export function findHeader(sample: Sample, settings: CsvSettings): Header {
     throw new CoppiceError("INVALID_CSV", "The file is empty: it has no header and no rows.");
   if (rows[0].cells.some((cell) => /\0[^\0]/.test(cell)))
     throw notText(`Line ${rows[0].line} has NUL bytes.`);
+  checkTableSize(0, sample.width);
   const evidence = new Evidence(sample);
   const isTopKnown = typeof settings.skipLines === "number" || settings.header === false;
   const first = isTopKnown ? rows[0] : findFirstRow(rows, evidence);
@@ -97,9 +99,8 @@ function areColumnNumbers(numbers: readonly number[]): boolean {
 }
 
 function findFirstRow(rows: readonly Row[], evidence: Evidence): Row {
-  const isComment = (row?: Row): boolean => row?.cells[0].startsWith("# ") === true;
-  const isSetApart = (row: Row): boolean => row.followsEmptyRow || isComment(rows[rows.indexOf(row) - 1]);
   const isTitle = (row: Row): boolean => filledCount(row) === 1 && (isComment(row) || !evidence.isFull(row));
+  const isSetApart = (row: Row): boolean => row.followsEmptyRow || isComment(rows[rows.indexOf(row) - 1]);
   const untitled = rows.find((row) => !isTitle(row)) ?? rows[0];
   if (evidence.isEmpty) {
     // Among texts alone, a short first row could as well be a header that lacks a name.
@@ -109,16 +110,30 @@ function findFirstRow(rows: readonly Row[], evidence: Evidence): Row {
     if (full === rows[0] || isSetApart(full) || (full === untitled && evidence.fullCount > 2)) return full;
     throw titleDoubt(rows[0], full);
   }
-  // Export details, such as "Date:, 2024-01-31", may have a value in a value column too.
-  const isDetail = (row: Row): boolean =>
-    row.cells[0].endsWith(":") || filledCount(row) * 2 <= evidence.fullCount;
-  const firstData = rows.findIndex((row) => evidence.isData(row) && !isDetail(row));
+  const firstData = rows.findIndex(
+    (row) => evidence.isData(row) && !isDetail(row) && filledCount(row) * 2 > evidence.fullCount,
+  );
   const headers = rows
     .slice(0, firstData < 0 ? 1 : firstData)
     .filter((row) => evidence.isFull(row) && evidence.hasNames(row));
-  if (headers.length > 0) return headers.findLast(isSetApart) ?? headers[0];
-  if (untitled !== rows[0] && !evidence.hasNames(untitled)) throw titleDoubt(rows[0], untitled);
-  return untitled;
+  const header = headers.findLast(isSetApart) ?? headers[0];
+  if (header === undefined) {
+    if (untitled !== rows[0] && !evidence.hasNames(untitled)) throw titleDoubt(rows[0], untitled);
+    return untitled;
+  }
+  // A full row further up may be the real header, above stray cells and an empty row.
+  const rival = headers.find((row) => row.line < header.line && !isComment(row) && !isDetail(row));
+  if (rival && (evidence.fullCount > 1 || header !== rows[1])) throw titleDoubt(rival, header);
+  return header;
+}
+
+function isComment(row: Row | undefined): boolean {
+  return row?.cells[0].startsWith("# ") === true;
+}
+
+/** True for an export detail such as "Date:, 2024-01-31". */
+function isDetail(row: Row): boolean {
+  return row.cells[0].endsWith(":");
 }
 
 function titleDoubt(title: Row, next: Row): CoppiceError {

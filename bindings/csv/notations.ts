@@ -28,7 +28,7 @@ export interface Notation {
   readonly option?: "decimal" | "dateOrder" | "durations";
   /** The ways that are still open for this column. */
   readonly ways: readonly string[];
-  /** `undefined` for a gap or a stray. */
+  /** `undefined` for a stray. A gap gives that or `NaN`. */
   read(text: string, way: string): number | undefined;
 }
 
@@ -70,7 +70,7 @@ export function findNotation(
       return {
         kind,
         ways: [""],
-        read: (text) => (Number.isNaN(readBoolean(text)) ? undefined : readBoolean(text)),
+        read: readBoolean,
       };
     case "number":
       return {

@@ -45,7 +45,9 @@ function decode(input: unknown, encoding: string): string {
   checkLimit("bytes of CSV", size, MAX_BYTES, "Split the file, or pass its columns to Table.from.");
   if (typeof input === "string") return input;
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(input as Uint8Array);
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // Unless streaming, Node 20 reads windows-1252 as Latin-1, which has no euro sign or curly quotes.
+    return decoder.decode(input as Uint8Array, { stream: decoder.encoding === "windows-1252" });
   } catch (cause) {
     if (cause instanceof RangeError) {
       throw new CoppiceError("INVALID_OPTION", `readCsv: there is no encoding ${show(encoding)}.`, { cause });

@@ -17,13 +17,13 @@ const DATE = new RegExp(
   "i",
 );
 const TIME_OF_DAY = /^(\d\d?)(:\d\d(?::\d\d)?)\s?([ap])m$/i;
-const DURATION = /^(-?)(\d+):(?:([0-5]\d):)?([0-5]\d(?:[.,]\d+)?)$/;
+const DURATION = /^(-?)(\d{1,9}):(?:([0-5]\d):)?([0-5]\d(?:[.,]\d+)?)$/;
 
 /** Milliseconds since 1970. `order` applies where the spelling itself does not tell. */
 export function readWrittenDate(text: string, order: DateOrder, firstYear: number): number | undefined {
   const iso = readDate(text.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"));
   const match = iso === undefined ? DATE.exec(text) : null;
-  if (match === null) return Number.isNaN(iso) ? undefined : iso;
+  if (match === null) return iso;
   const [, first, separator, second, third, hours, rest, half, zone = ""] = match;
   const [year, month, day] = arrange([first, second, third], separator, order) ?? [];
   if (year === undefined || (year.length !== 2 && year.length !== 4)) return undefined;

@@ -144,6 +144,12 @@ describe("the header", () => {
     expect(readCsv(input, { delimiter: ";" }).column("name")).toEqual(["Lee, Ann", "Roe, Bo"]);
   });
 
+  test("is not given up for a stray row below an empty one", () => {
+    const input = "name,score\nAnn,x\n\nBo,y\nCy,1\nDi,2\nEd,3";
+    expectError(() => readCsv(input), "AMBIGUOUS_CSV", "Line 1", "skipLines: 0");
+    expect(readCsv(input, { skipLines: 0 })).toMatchObject({ names: ["name", "score"], rowCount: 5 });
+  });
+
   test("may stand alone", () => {
     expect(readCsv("a;b\n")).toMatchObject({ names: ["a", "b"], rowCount: 0 });
   });
@@ -220,6 +226,11 @@ describe("input", () => {
     expectError(() => readCsv(Buffer.from(CLEAN), { encoding: "klingon" }), "INVALID_OPTION", "klingon");
   });
 
+  test("in windows-1252 keeps its euro signs and curly quotes", () => {
+    const bytes = Buffer.from("name;fee\nO\x92Hara;5 \x80", "latin1");
+    expect(records(bytes, { encoding: "windows-1252" })).toEqual([{ name: "O’Hara", fee: 5 }]);
+  });
+
   test("that is no CSV is refused", () => {
     expectError(() => readCsv(" \n"), "INVALID_CSV", "empty");
     expectError(() => readCsv("data/people.csv"), "INVALID_INPUT", "not its name");
@@ -230,7 +241,11 @@ describe("input", () => {
 
   test("past the limits is refused before its rows are read", () => {
     expectError(() => readCsv(new ArrayBuffer(500_000_001)), "LIMIT_EXCEEDED", "500,000,001");
-    expectError(() => readCsv(`x\n${"1\n".repeat(LIMITS.rows + 1)}`), "LIMIT_EXCEEDED", "10,000,001 rows");
+    expectError(
+      () => readCsv(`x\n${"1\n".repeat(LIMITS.rows + 1)}`),
+      "LIMIT_EXCEEDED",
+      `${(LIMITS.rows + 1).toLocaleString("en")} rows`,
+    );
     const wide = `${times(1000, (j) => `c${j}`)}\n${"1\n".repeat(250_001)}`;
     expectError(() => readCsv(wide, { onRagged: "pad" }), "LIMIT_EXCEEDED", "250,001,000 cells");
   });
