@@ -28,7 +28,14 @@ export interface FlatMatrix {
 
 /** Every form that `X` may take: rows, records, an object of columns, a flat matrix, an Arrow table or a `Table`. */
 export type TableInput =
-  Table | FlatMatrix | ArrowTable | Iterable<object> | { readonly [name: string]: List<Cell> };
+  | Table
+  | FlatMatrix
+  | ArrowTable
+  | Iterable<object>
+  | { readonly [name: string]: List<Cell> }
+  // Columns declared by an interface have no index signature, and a parser's rows may be `unknown[]`. So any
+  // object but a promise compiles, and its cells are checked when they are read.
+  | (object & { readonly then?: never });
 
 export interface TableOptions {
   /** Names for the columns, in order. They replace the input's own. Default `null`. */
