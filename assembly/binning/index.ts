@@ -1,1 +1,1 @@
-export {};
+export { createPartition, extendPartition, tracePartition } from "./partition";

@@ -1,1 +1,13 @@
-export {};
+export type { HeldOutScores } from "./held-out.js";
+export type { BinningOptions, CutOptions, Trend } from "./options.js";
+export type { Bin, ProfilePoint } from "./report.js";
+export {
+  type Segment,
+  SegmentedClassifier,
+  type SegmentedFitOptions,
+  type SegmentedModel,
+  type SegmentedOptions,
+  SegmentedRegressor,
+} from "./segmented.js";
+export { type BinOutput, TreeBinner, type TreeBinnerOptions, type VariableInput } from "./tree-binner.js";
+export { TreeDiscretizer, type TreeDiscretizerOptions } from "./tree-discretizer.js";

@@ -1,0 +1,142 @@
+// The best way to join a row of slices into bins, by dynamic programming.
+//
+// A bin is a run of slices, from `start` up to `end`. It scores Σ sum² / weight over its target channels, so
+// the highest total is the least squared error or, with a channel per class, the least Gini impurity. Under a
+// trend, what may follow depends on the last bin's mean, so the table is kept per last bin, not per end.
+
+import { create, reserve, reserveGrid } from "../memory/reserve";
+import { View } from "../memory/view";
+
+
+@final
+@unmanaged
+class Partition {
+  sliceCount: i32;
+  channels: i32;
+  binLimit: i32;
+  /** 1 if the first channel's mean must rise from bin to bin, -1 if it must fall, 0 if it is free. */
+  trend: f64;
+  minWeight: f64;
+  weights: View<f64>;
+  /** [slice][channel] */
+  sums: View<f64>;
+  /** By bin: its mean times the trend. A bin may follow any whose level is not higher. */
+  levels: View<f64>;
+  /** [bin][n]: the best total that ends with this bin after `n` others, or -∞ if the rules allow none. */
+  totals: View<f64>;
+  /** The bins that end at the current junction, by rising level. */
+  order: View<i32>;
+  /** [rank][n]: the best total of `n` bins whose last is among the first `rank` of `order`. */
+  leaders: View<f64>;
+  binSums: View<f64>;
+
+  /** Fills `order` and `leaders`. Levels that follow the trend arrive nearly sorted. */
+  rankBinsEndingAt(junction: i32): void {
+    const order = this.order;
+    for (let start = 0; start < junction; start++) {
+      const bin = binIndex(start, junction);
+      let rank = start;
+      for (; rank > 0 && this.levels[order[rank - 1]] > this.levels[bin]; rank--)
+        order[rank] = order[rank - 1];
+      order[rank] = bin;
+    }
+    const limit = this.binLimit;
+    const leaders = this.leaders;
+    for (let n = 0; n < limit; n++) leaders[n] = n == 0 && junction == 0 ? 0.0 : -Infinity;
+    for (let rank = 0; rank < junction; rank++) {
+      const totals = this.totals.from(order[rank] * limit);
+      const before = leaders.from(rank * limit);
+      const after = before.from(limit);
+      after[0] = -Infinity;
+      for (let n = 1; n < limit; n++) after[n] = max(before[n], totals[n - 1]);
+    }
+  }
+}
+
+
+@inline
+function binIndex(start: i32, end: i32): i32 {
+  return ((end * (end - 1)) >> 1) + start;
+}
+
+/** Call `extendPartition` for each slice in turn, then `tracePartition`. */
+export function createPartition(
+  weights: View<f64>,
+  sums: View<f64>,
+  sliceCount: i32,
+  channels: i32,
+  binLimit: i32,
+  minWeight: f64,
+  trend: f64,
+): Partition {
+  const partition = create<Partition>();
+  const binCount = binIndex(0, sliceCount + 1);
+  partition.weights = weights;
+  partition.sums = sums;
+  partition.sliceCount = sliceCount;
+  partition.channels = channels;
+  partition.binLimit = binLimit;
+  partition.minWeight = minWeight;
+  partition.trend = trend;
+  partition.totals = reserveGrid<f64>(binCount, binLimit);
+  partition.levels = reserve<f64>(binCount);
+  partition.order = reserve<i32>(sliceCount);
+  partition.leaders = reserveGrid<f64>(sliceCount, binLimit);
+  partition.binSums = reserve<f64>(channels);
+  return partition;
+}
+
+/** Scores every bin that begins at slice `start`. */
+export function extendPartition(partition: Partition, start: i32): void {
+  const channels = partition.channels;
+  const limit = partition.binLimit;
+  const levels = partition.levels;
+  const order = partition.order;
+  const binSums = partition.binSums;
+  partition.rankBinsEndingAt(start);
+  binSums.clear(channels);
+  let weight = 0.0;
+  let rank = 0;
+  for (let end = start + 1; end <= partition.sliceCount; end++) {
+    weight += partition.weights[end - 1];
+    const sums = partition.sums.from((end - 1) * channels);
+    let score = 0.0;
+    for (let channel = 0; channel < channels; channel++) {
+      const sum = binSums[channel] + sums[channel];
+      binSums[channel] = sum;
+      score += (sum / weight) * sum;
+    }
+    const isLegal = weight > 0.0 && weight >= partition.minWeight;
+    const level = isLegal ? partition.trend * (binSums[0] / weight) : 0.0;
+    while (rank < start && levels[order[rank]] <= level) rank++;
+    while (rank > 0 && levels[order[rank - 1]] > level) rank--;
+
+    const bin = binIndex(start, end);
+    const leaders = partition.leaders.from(rank * limit);
+    const totals = partition.totals.from(bin * limit);
+    levels[bin] = level;
+    for (let n = 0; n < limit; n++) totals[n] = isLegal ? leaders[n] + score : -Infinity;
+  }
+}
+
+/** Writes the first slice of each of the best `binCount` bins. Returns their total: -∞ if the rules allow none. */
+export function tracePartition(partition: Partition, binCount: i32, starts: View<i32>): f64 {
+  let whole = 0.0;
+  let end = partition.sliceCount;
+  let ceiling = Infinity;
+  for (let n = binCount - 1; n >= 0; n--) {
+    let best = -Infinity;
+    for (let start = 0; start < end; start++) {
+      const bin = binIndex(start, end);
+      const total = partition.totals[bin * partition.binLimit + n];
+      if (total <= best || partition.levels[bin] > ceiling) continue;
+      best = total;
+      starts[n] = start;
+    }
+    if (best == -Infinity) return best;
+    if (n == binCount - 1) whole = best;
+    ceiling = partition.levels[binIndex(starts[n], end)];
+    end = starts[n];
+  }
+  return whole;
+}

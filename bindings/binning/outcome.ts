@@ -1,0 +1,62 @@
+// The target, in the form that binning works on.
+
+import { CoppiceError } from "../base/errors.js";
+import type { Resolved } from "../base/options.js";
+import { findClass, type Label, readClasses } from "../data/labels.js";
+import { readNumbers } from "../data/numbers.js";
+import { readWeights } from "../data/weights.js";
+import type { Task } from "../model/estimator.js";
+import { inferTask } from "../model/task.js";
+import { readTarget } from "../validation/rows.js";
+import type { BinningOptions } from "./options.js";
+
+export interface Coding {
+  /** Empty for regression. */
+  readonly classes: readonly Label[];
+  /** The position in `classes` of the class whose share is reported as the mean. */
+  readonly positive: number;
+}
+
+export interface Outcome extends Coding {
+  /** With one channel, the number to average: `y`, or 1 for the positive class. With more, each row's class. */
+  readonly values: Float64Array;
+  readonly weights: Float64Array | null;
+}
+
+/** How many means describe a bin: one, unless there are more than two classes. */
+export function channelsOf({ classes }: Coding): number {
+  return classes.length > 2 ? classes.length : 1;
+}
+
+export function readOutcome(
+  y: unknown,
+  sampleWeight: unknown,
+  rowCount: number,
+  { task, posLabel, monotonic }: Resolved<BinningOptions>,
+): Outcome {
+  const cells = readTarget(y, rowCount);
+  const weights = readWeights(sampleWeight, rowCount);
+  if ((task ?? taskOf(cells)) === "regression") {
+    if (posLabel === null) return { classes: [], positive: 0, values: readNumbers(cells), weights };
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      'posLabel names a class, but y is read as numbers. Drop posLabel, or set task: "classification".',
+    );
+  }
+  const { classes, indices } = readClasses(cells, rowCount);
+  if (classes.length > 2 && monotonic !== null) {
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      `monotonic needs numbers or two classes, but y has ${classes.length} classes, and so no one trend.`,
+    );
+  }
+  const positive = posLabel === null ? classes.length - 1 : findClass(classes, posLabel);
+  const values = new Float64Array(classes.length > 2 ? indices : indices.map((k) => Number(k === positive)));
+  return { classes, positive, values, weights };
+}
+
+/** One number throughout is read as a number: as a class, a `y` of all zeros would have a mean of 1. */
+function taskOf(y: ArrayLike<unknown>): Task {
+  const isOneNumber = typeof y[0] === "number" && Array.prototype.every.call(y, (value) => value === y[0]);
+  return isOneNumber ? "regression" : inferTask(y);
+}
