@@ -22,6 +22,8 @@ const LOSS_NOISE = 1e-14;
 const SHORT = 0.2;
 /** Factors that cost no more products than this are made afresh for each step. */
 const CHEAP_FACTORS = 12;
+/** The first damping, per unit of the gradient's length. Damping halved the time that handwritten digits took. */
+const FIRST_CAUTION = 0.1;
 
 /** Minimises the log loss from `cold`, or from `warm` if that is better. */
 export function solveLogistic(
@@ -47,7 +49,11 @@ export function solveLogistic(
     dependentCount = steps.factors?.dependentCount ?? 0;
     const gain = dot(point.gradient, step);
     const share = gain / point.loss;
-    if (gain > 0) point = searchLine(objective, point, step, gain);
+    if (gain > 0) {
+      const found = searchLine(objective, point, step, gain);
+      point = found.point;
+      steps.learn(found.length);
+    }
     const fellShort = share > LEAST_GAIN && dot(point.gradient, step) > SHORT * gain;
     isDrifting = !isPenalized && fellShort && share < SMALL_GAIN;
     if (!isPenalized && (point.loss < separatedLoss || (isDrifting && share <= FINAL_GAIN)))
@@ -66,7 +72,12 @@ export function solveLogistic(
 }
 
 /** Halves the step until the loss falls. Under a penalty, it doubles a step that fell short while that helps. */
-function searchLine(objective: Objective, start: Point, step: Float64Array, gain: number): Point {
+function searchLine(
+  objective: Objective,
+  start: Point,
+  step: Float64Array,
+  gain: number,
+): { point: Point; length: number } {
   const at = (length: number): Point => objective.evaluate(plusScaled(start.parameters, -length, step));
   let length = 1;
   let point = at(length);
@@ -74,13 +85,13 @@ function searchLine(objective: Objective, start: Point, step: Float64Array, gain
     length = length > 1e-30 ? length / 2 : 0;
     point = at(length);
   }
-  if (length < 1 || !objective.scaling.isPenalized) return point;
+  if (length < 1 || !objective.scaling.isPenalized) return { point, length };
   for (let left = SHORT; dot(point.gradient, step) > left * gain; left *= left, length *= 2) {
     const further = at(2 * length);
-    if (!(further.loss < point.loss)) return at(length);
+    if (!(further.loss < point.loss)) return { point: at(length), length };
     point = further;
   }
-  return point;
+  return { point, length };
 }
 
 /** Rents or buys: it factorises once the products spent since the last factors have cost as much as new ones. */
@@ -89,10 +100,19 @@ class StepFinder {
   readonly #objective: Objective;
   readonly #cost: number;
   #spent = 0;
+  #caution = FIRST_CAUTION;
 
   constructor(objective: Objective) {
     this.#objective = objective;
     this.#cost = factorCost(objective);
+  }
+
+  /** Damps more after a step that had to be shortened, and less after any other. */
+  learn(length: number): void {
+    this.#caution =
+      length < 1
+        ? (Math.max(this.#caution, FIRST_CAUTION / 10) * 2) / Math.max(length, 1e-3)
+        : this.#caution / (1.5 * length);
   }
 
   /** The step to subtract from `point`, which was evaluated last. */
@@ -101,7 +121,12 @@ class StepFinder {
     const cost = this.#cost;
     // Only exact steps tell collinear columns and separable classes apart from slow progress.
     const needsExact = !objective.scaling.isPenalized && Number.isFinite(cost);
-    if (needsExact || cost <= CHEAP_FACTORS || this.#spent >= cost) {
+    const isAlwaysFresh = needsExact || cost <= CHEAP_FACTORS;
+    objective.damping =
+      isAlwaysFresh || !objective.scaling.isPenalized
+        ? 0
+        : this.#caution * Math.sqrt(dot(gradient, gradient));
+    if (isAlwaysFresh || this.#spent >= cost) {
       this.factors = (this.factors ?? new BlockFactors(objective)).update();
       this.#spent = 0;
       if (objective.outputCount === 1) return this.factors.solve(gradient);

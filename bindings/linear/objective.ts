@@ -3,6 +3,7 @@ import type { Kernels } from "../generated/kernels.js";
 import { copyIn, copyOut, view } from "../runtime/memory.js";
 import type { Workspace } from "../runtime/workspace.js";
 import type { Scaling } from "./scaling.js";
+import { plusScaled } from "./vectors.js";
 
 /** Parameters with their penalised mean loss and its gradient. */
 export interface Point {
@@ -18,6 +19,8 @@ export class Objective {
   readonly outputCount: number;
   /** The count of parameters. */
   readonly size: number;
+  /** Added to the Hessian's diagonal, to keep a step out of directions that are flat only nearby. */
+  damping = 0;
   readonly #input: number;
   readonly #output: number;
 
@@ -72,7 +75,7 @@ export class Objective {
     this.kernels.addHessianProduct(this.design, this.#input, this.#output);
     const product = copyOut(Float64Array, this.#output, this.size);
     this.#addRidge(direction, product);
-    return product;
+    return plusScaled(product, this.damping, direction, product);
   }
 
   /** The sum of one output's curvature over the rows, alone and times each slot's column. Output -1 has the weights. */

@@ -23,7 +23,7 @@ export class BlockFactors implements Preconditioner {
     this.#objective = objective;
     this.#factors = Array.from({ length: outputCount }, () => kernels.createCholesky(scaling.slotCount));
     this.#gram = space.reserve(8 * scaling.slotCount * scaling.slotCount);
-    this.#ridge = space.put(scaling.ridge);
+    this.#ridge = space.reserve(8 * scaling.slotCount);
     this.#vector = space.reserve(8 * size);
   }
 
@@ -71,14 +71,18 @@ export class BlockFactors implements Preconditioner {
 
   /** Returns the count of dependent slots. */
   #factorize(factor: number, output: number): number {
-    const { kernels, design, scaling } = this.#objective;
+    const { kernels, design, scaling, damping } = this.#objective;
     const { slotCount, features } = scaling;
     // Rounding error grows with the steps of the factorisation, and as a random walk with the rows.
     const tolerance = 4 * Number.EPSILON * (slotCount + 4 * Math.sqrt(features.rowCount));
     view(Float64Array, this.#gram, slotCount * slotCount).fill(0);
     kernels.addGram(design, output, this.#gram);
+    copyIn(
+      this.#ridge,
+      scaling.ridge.map((ridge) => ridge + damping),
+    );
     const rank = kernels.factorize(factor, this.#gram, this.#ridge, tolerance);
-    return slotCount - rank - Number(!scaling.hasIntercept);
+    return Math.max(0, slotCount - rank - Number(!scaling.hasIntercept));
   }
 }
 
@@ -101,7 +105,8 @@ export class Diagonal implements Preconditioner {
     for (let output = 0, at = 0; output < objective.outputCount; output++) {
       const { total, sums } = objective.curvatureSums(output);
       for (let slot = 0; slot < slotCount; slot++, at++) {
-        const diagonal = (slot < denseCount ? total * variances[slot] : sums[slot]) + ridge[slot];
+        const diagonal =
+          (slot < denseCount ? total * variances[slot] : sums[slot]) + ridge[slot] + objective.damping;
         const inverse =
           inOwnUnits && slot > 0 ? (leastUnit / units[slot]) * (leastUnit / units[slot]) : 1 / diagonal;
         if (Number.isFinite(inverse)) this.#inverses[at] = inverse;
