@@ -1,6 +1,6 @@
 // Cuts age into groups of different risk among patients admitted with sepsis, then fits a model per group.
 //
-//   npx tsx examples/segment-sepsis.ts path/to/primary_cohort.csv
+//   npm run build && npx tsx examples/segment-sepsis.ts path/to/primary_cohort.csv
 //
 // The data is Sepsis Survival Minimal Clinical Records, by Chicco and Jurman (2020), CC BY 4.0.
 

@@ -2,6 +2,7 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { counted } from "../base/text.js";
+import { sum } from "../metrics/options.js";
 import { runtime } from "../runtime/runtime.js";
 import { type Binning, missingBin, NO_BIN } from "./binning.js";
 import { binLabels, categoriesByBin, categoryName } from "./labels.js";
@@ -100,12 +101,12 @@ export function evidenceOf({ classes, counts, weights, means }: Binning): Eviden
   const negatives = asShares(weights.map((weight, bin) => weight * (1 - means[bin])));
   if (!positives || !negatives) return { woes: weights.map(() => 0), informationValue: 0 };
   // A bin that lacks a class gets one more row, split as the classes are overall: finite, and of the right sign.
-  const oneRow = 1 / counts.reduce((sum, count) => sum + count, 0);
+  const oneRow = 1 / sum(new Float64Array(counts));
   const woes = positives.map((positive, bin) => {
     const extra = positive > 0 && negatives[bin] > 0 ? 0 : oneRow;
     return runtime().kernels.logRatio(positive + extra, negatives[bin] + extra);
   });
-  const informationValue = woes.reduce((sum, woe, bin) => sum + (positives[bin] - negatives[bin]) * woe, 0);
+  const informationValue = sum(woes.map((woe, bin) => (positives[bin] - negatives[bin]) * woe));
   return { woes, informationValue };
 }
 
@@ -126,6 +127,6 @@ export function requireTwoClasses({ classes: { length } }: Coding): void {
 }
 
 function asShares(weights: Float64Array): Float64Array | null {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sum(weights);
   return total > 0 ? weights.map((weight) => weight / total) : null;
 }

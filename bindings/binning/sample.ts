@@ -2,6 +2,7 @@
 
 import { takeValues } from "../data/column.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
+import { sum } from "../metrics/options.js";
 import { allRows } from "../validation/rows.js";
 import { channelsOf, type Outcome } from "./outcome.js";
 
@@ -33,7 +34,7 @@ export function filterSample(sample: Sample, keeps: (row: number) => boolean): S
 }
 
 export function totalWeight({ x, weights }: Sample): number {
-  return weights ? weights.reduce((sum, weight) => sum + weight, 0) : x.length;
+  return weights ? sum(weights) : x.length;
 }
 
 /** The bin of each value: how many of the ascending `cuts` lie below it. */
@@ -82,7 +83,7 @@ export function tallyBetween(sample: Sample, cuts: Float64Array): Tally {
 
 /** The means of all the rows together. */
 export function overallMeans({ weights, means }: Tally): Float64Array {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sum(weights);
   const overall = new Float64Array(means.length / weights.length);
   for (let at = 0; at < means.length; at++) {
     overall[at % overall.length] += means[at] * (weights[Math.floor(at / overall.length)] / total);
@@ -102,12 +103,12 @@ export function squaredError(outcome: Outcome, bins: Int32Array, { weights, mean
   const channels = channelsOf(outcome);
   const squares = new Float64Array(weights.length);
   for (let at = 0; at < means.length; at++) squares[Math.floor(at / channels)] += means[at] * means[at];
-  let sum = 0;
+  let total = 0;
   for (let row = 0; row < bins.length; row++) {
     const bin = bins[row];
     const miss = channels === 1 ? values[row] - means[bin] : 0;
     const error = channels === 1 ? miss * miss : squares[bin] - 2 * means[bin * channels + values[row]] + 1;
-    sum += rowWeights ? rowWeights[row] * error : error;
+    total += rowWeights ? rowWeights[row] * error : error;
   }
-  return sum;
+  return total;
 }

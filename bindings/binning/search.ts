@@ -3,6 +3,7 @@
 import type { Resolved } from "../base/options.js";
 import { recode } from "../data/column.js";
 import { classTotals } from "../data/weights.js";
+import { sum } from "../metrics/options.js";
 import { foldsFor } from "../validation/folds.js";
 import { allRows } from "../validation/rows.js";
 import { type Constraints, type CutsByCount, greedyCuts, leafPlaces } from "./greedy.js";
@@ -44,6 +45,9 @@ type LayoutByCount = (binCount: number) => Layout;
 /** Means closer than this, relative to their size, differ by rounding alone. */
 const SAME_MEAN = 16 * Number.EPSILON;
 
+const TINY_TARGET = 2 ** -380;
+const TINY_TARGET_SCALE = 2 ** 700;
+
 export function countBins({ cuts, groups }: Layout): number {
   return groups.reduce((last, bin) => Math.max(last, bin), cuts.length) + 1;
 }
@@ -54,10 +58,17 @@ export function assignBins({ cuts, groups }: Layout, x: Float64Array): Int32Arra
 }
 
 /** `sample` has no gaps and no rows of weight 0. */
-export function findLayout(sample: Sample, search: Search): Layout {
+export function findLayout(given: Sample, search: Search): Layout {
   const { nBins } = search.options;
+  const sample = magnified(given);
   const binCount = nBins === "auto" ? chooseBinCount(sample, search) : nBins;
   return layoutsUpTo(binCount, sample, search)(binCount);
+}
+
+/** The squares of a tiny target would vanish. Scaling it by a power of two moves no cut. */
+function magnified(sample: Sample): Sample {
+  const isTiny = sample.values.every((value) => Math.abs(value) < TINY_TARGET);
+  return isTiny ? { ...sample, values: sample.values.map((value) => value * TINY_TARGET_SCALE) } : sample;
 }
 
 /** The fewest bins whose held-out error is within one standard error of the least, compared fold by fold. */
@@ -77,13 +88,13 @@ function chooseBinCount(sample: Sample, search: Search): number {
       return squaredError(test, assignBins(layout, test.x), learned);
     });
   });
-  const totals = errors[0].map((_, index) => sum(errors.map((fold) => fold[index])));
+  const totals = errors[0].map((_, index) => sum(Float64Array.from(errors, (fold) => fold[index])));
   const best = totals.indexOf(Math.min(...totals));
   const isAsGood = (total: number, index: number): boolean => {
     if (total === totals[best]) return true;
     // In units of their mean, the folds' excesses cannot overflow when squared.
     const mean = (total - totals[best]) / folds.length;
-    const offsets = errors.map((fold) => (fold[index] - fold[best]) / mean - 1);
+    const offsets = Float64Array.from(errors, (fold) => (fold[index] - fold[best]) / mean - 1);
     return sum(offsets.map((offset) => offset * offset)) >= folds.length * (folds.length - 1);
   };
   return totals.findIndex(isAsGood) + 1;
@@ -166,8 +177,4 @@ function categoryLayouts(sample: Sample, search: Search, constraints: Constraint
       trend: null,
     };
   };
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

@@ -22,7 +22,7 @@ describe.each(["greedy", "optimal"])("%s cuts", (method) => {
 
   test("neither the size of x nor the offset or scale of y moves a cut", () => {
     const [x, y] = STEPS;
-    for (const change of [(v) => v + 1e12, (v) => v * 1e-100, (v) => v * 1e98]) {
+    for (const change of [(v) => v + 1e12, (v) => v * 1e-100, (v) => v * 1e-300, (v) => v * 1e98]) {
       expect(cutsOf({ method, nBins: 3 }, x, y.map(change))).toEqual([4.5, 6.5]);
     }
     for (const pair of [
