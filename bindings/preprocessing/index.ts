@@ -1,1 +1,3 @@
 export { LabelEncoder } from "./label-encoder.js";
+export { SimpleImputer, type SimpleImputerOptions } from "./simple-imputer.js";
+export { StandardScaler, type StandardScalerOptions } from "./standard-scaler.js";

@@ -1,3 +1,4 @@
+export { type CrossValOptions, crossValScore, crossValScoreAsync } from "./cross-validation.js";
 export {
   type Fold,
   type FoldOptions,
@@ -7,5 +8,9 @@ export {
   StratifiedGroupKFold,
   StratifiedKFold,
 } from "./folds.js";
+export type { ParamGrid, Params } from "./grid.js";
+export { type CandidateResult, GridSearchCV, type GridSearchOptions } from "./grid-search.js";
+export { Pipeline, type StepChanges, type Steps, type Transformer } from "./pipeline.js";
 export type { Taken } from "./rows.js";
+export type { GroupedFitOptions } from "./sample.js";
 export { type Split, type SplitOptions, trainTestSplit } from "./split.js";

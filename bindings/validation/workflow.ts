@@ -1,0 +1,93 @@
+import { CoppiceError } from "../base/errors.js";
+import { type OptionRules, type Resolved, resolveOptions } from "../base/options.js";
+import { ASYNC_RULES, type AsyncOptions } from "../base/progress.js";
+import type { Label, Target } from "../data/labels.js";
+import type { Probabilities } from "../data/matrix.js";
+import type { TableInput } from "../data/table.js";
+import { Estimator, type TableState, type Task } from "../model/estimator.js";
+import { DECLARED_TASK, taskOf, USES_GROUPS } from "./parts.js";
+import { type Plan, runPlan, runPlanAsync } from "./plan.js";
+import { GROUPED_FIT_RULES, type GroupedFitOptions, Sample } from "./sample.js";
+
+export interface WorkflowState<E extends Estimator = Estimator> extends TableState {
+  /** The fitted model that makes the predictions. */
+  readonly estimator: E;
+}
+
+/** The label type that an estimator predicts. */
+export type PredictedLabel<E> = E extends { readonly classes: readonly (infer L extends Label)[] }
+  ? L
+  : never;
+
+/** An estimator that fits other models, and predicts through one of them. It never changes those it was given. */
+export abstract class Workflow<
+  E extends Estimator,
+  Options extends object,
+  State extends WorkflowState<E>,
+  FitOptions extends GroupedFitOptions = GroupedFitOptions,
+> extends Estimator<Options, State> {
+  /** @internal */
+  readonly [USES_GROUPS] = true;
+
+  /** @internal */
+  get [DECLARED_TASK](): Task | null {
+    return this.declaredTask();
+  }
+
+  protected abstract declaredTask(): Task | null;
+
+  /** Copies what it needs of `options` before it returns. */
+  protected abstract plan(sample: Sample, options: Resolved<FitOptions>): Plan<State>;
+
+  protected fitRules(): OptionRules<FitOptions> {
+    return GROUPED_FIT_RULES as OptionRules<FitOptions>;
+  }
+
+  /** `X` as the final estimator takes it. */
+  protected prepare(X: TableInput): TableInput {
+    return X;
+  }
+
+  /** Where no option settles it, it is known only after `fit`. */
+  get task(): Task {
+    return this.declaredTask() ?? this.state.estimator.task;
+  }
+
+  /** The labels seen in `fit`, sorted. For classification only. */
+  get classes(): readonly PredictedLabel<E>[] {
+    return this.#classifier("classes").classes;
+  }
+
+  /** Learns from `X` and `y`, replacing whatever was learned before. */
+  fit(X: TableInput, y: Target, options?: FitOptions): this {
+    const resolved = resolveOptions(`${this.kind}.fit`, this.fitRules(), options);
+    return this.adopt(runPlan(this.plan(Sample.read(taskOf(this), X, y, resolved), resolved)));
+  }
+
+  /** `fit` without blocking, with the same result. It copies its inputs before it returns. Progress counts fits. */
+  async fitAsync(X: TableInput, y: Target, options?: FitOptions & AsyncOptions): Promise<this> {
+    const rules = { ...this.fitRules(), ...ASYNC_RULES } as OptionRules<FitOptions & AsyncOptions>;
+    const resolved = resolveOptions(`${this.kind}.fitAsync`, rules, options);
+    return this.adopt(
+      await runPlanAsync(this.plan(Sample.read(taskOf(this), X, y, resolved), resolved), resolved),
+    );
+  }
+
+  predict(X: TableInput): ReturnType<E["predict"]> {
+    return this.state.estimator.predict(this.prepare(X)) as ReturnType<E["predict"]>;
+  }
+
+  /** Each row's probability of each class. For classification only. */
+  predictProba(X: TableInput): Probabilities<PredictedLabel<E>> {
+    return this.#classifier("predictProba").predictProba(this.prepare(X));
+  }
+
+  #classifier(member: string): Pick<this, "classes" | "predictProba"> {
+    const { estimator } = this.state;
+    if (estimator.task === "classification") return estimator as unknown as this;
+    throw new CoppiceError(
+      "UNSUPPORTED",
+      `This ${this.kind} predicts numbers, so it has no ${member}. Use predict.`,
+    );
+  }
+}
