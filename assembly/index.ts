@@ -39,3 +39,6 @@ export {
   treeSize,
 } from "./tree/tree";
 export { splitLosses } from "./split/curve";
+export { addShapByBackground } from "./explain/background";
+export { createExplainer, expectedOutput } from "./explain/explainer";
+export { addShapByWeights } from "./explain/quadrature";

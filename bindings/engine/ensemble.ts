@@ -31,8 +31,8 @@ export function hasStatistics({ members }: Ensemble): boolean {
 }
 
 /** How many numbers the link gives per row. */
-export function predictionWidth({ link, baseline }: Ensemble): number {
-  return Link[link] >= Link.Share ? 2 : baseline.length;
+export function predictionWidth(ensemble: Ensemble, link = ensemble.link): number {
+  return Link[link] >= Link.Share ? 2 : ensemble.baseline.length;
 }
 
 /** The mean of `trees`, which were grown for `classCount` classes, or with 0 for regression. */

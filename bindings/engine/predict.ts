@@ -14,11 +14,11 @@ export interface Block {
   readonly results: number;
 }
 
-/** `predictionWidth` numbers per row. */
-export function predict(ensemble: Ensemble, features: Features): Float64Array {
-  const width = predictionWidth(ensemble);
+/** `predictionWidth` numbers per row. The link `"Identity"` gives the raw outputs. */
+export function predict(ensemble: Ensemble, features: Features, link = ensemble.link): Float64Array {
+  const width = predictionWidth(ensemble, link);
   const predictions = allocateResults(features.rowCount, width);
-  predictBlocks(ensemble, features, (block, start) => predictions.set(block, start * width));
+  predictBlocks(ensemble, features, (block, start) => predictions.set(block, start * width), link);
   return predictions;
 }
 
@@ -27,11 +27,12 @@ export function predictBlocks(
   ensemble: Ensemble,
   features: Features,
   take: (predictions: Float64Array, start: number) => void,
+  link = ensemble.link,
 ): void {
-  const width = predictionWidth(ensemble);
+  const width = predictionWidth(ensemble, link);
   forEachBlock(ensemble, features, Float64Array, width, take, (kernels, { address, walker }, block) => {
     kernels.predictRaw(address, walker, block.cells, block.rowCount, block.hasGaps, block.results);
-    kernels.applyLink(Link[ensemble.link], block.results, block.rowCount, ensemble.baseline.length);
+    kernels.applyLink(Link[link], block.results, block.rowCount, ensemble.baseline.length);
   });
 }
 
@@ -51,7 +52,8 @@ export function allocateResults(rowCount: number, width: number): Float64Array {
   return new Float64Array(rowCount * width);
 }
 
-function forEachBlock<T extends NumberArray>(
+/** Runs `compute` on each block of rows, and hands its `width` results per row to `take`. */
+export function forEachBlock<T extends NumberArray>(
   ensemble: Ensemble,
   features: Features,
   type: ArrayType<T>,

@@ -14,6 +14,7 @@ import { predict, predictBlocks } from "../engine/predict.js";
 import { loadTrees, saveTrees } from "../engine/saved.js";
 import { doWork, doWorkAsync, type Work } from "../engine/work.js";
 import { Estimator, FIT_RULES, type FitOptions, likeliest, type Task } from "../model/estimator.js";
+import { stateOf } from "../model/model.js";
 import type { SavedState } from "../persistence/snapshot.js";
 import { type DataOptions, readTrainingSet, type TrainingSet } from "./training.js";
 
@@ -75,6 +76,12 @@ export abstract class TreeModel<
 }
 
 const importances = new WeakMap<Ensemble, Float64Array>();
+
+/** The trees of a fitted model, grown or imported; `undefined` for anything else. */
+export function treeStateOf(model: unknown): TreeModelState | undefined {
+  const state = model instanceof Estimator ? stateOf(model) : undefined;
+  return state && "ensemble" in state ? state : undefined;
+}
 
 /** Reads what `TreeModel.saveState` wrote. With `hasClassLeaves`, leaves hold classes if there are over two. */
 export function loadTreeState<L extends Label>(

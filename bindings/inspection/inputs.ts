@@ -1,0 +1,32 @@
+// What the functions that probe a model with altered rows share.
+
+import { CoppiceError } from "../base/errors.js";
+import { show } from "../base/text.js";
+import type { Column } from "../data/column.js";
+import { columnsOf, hasNames, Table, type TableInput } from "../data/table.js";
+import { Estimator } from "../model/estimator.js";
+import { stateOf } from "../model/model.js";
+
+/** `X` in the columns that `model` was fitted on. It may borrow from `X`. */
+export function fittedColumns(owner: string, model: Estimator, X: TableInput): Table {
+  if (!(model instanceof Estimator)) {
+    throw new CoppiceError("INVALID_INPUT", `${owner} takes a fitted model, but got ${show(model)}.`);
+  }
+  const table = stateOf(model).schema.conform(X);
+  if (table.rowCount === 0)
+    throw new CoppiceError("TOO_FEW_ROWS", `${owner}: X has no rows. Pass at least one.`);
+  return table;
+}
+
+/** `table` with some columns' values replaced. */
+export function withValues(table: Table, replaced: ReadonlyMap<number, Partial<Column>>): Table {
+  const columns = columnsOf(table).map((column, j) =>
+    replaced.has(j) ? { ...column, ...replaced.get(j) } : column,
+  );
+  return new Table(columns, table.rowCount, hasNames(table));
+}
+
+/** `table` with values of its own. */
+export function copyOf(table: Table): Table {
+  return withValues(table, new Map(columnsOf(table).map(({ values }, j) => [j, { values: values.slice() }])));
+}

@@ -1,0 +1,148 @@
+import { CoppiceError } from "../base/errors.js";
+import { type OptionRules, resolveOptions } from "../base/options.js";
+import { rule } from "../base/rules.js";
+import { show } from "../base/text.js";
+import type { Features } from "../data/features.js";
+import type { Label } from "../data/labels.js";
+import { Matrix } from "../data/matrix.js";
+import type { Table, TableInput } from "../data/table.js";
+import { type Ensemble, EVERY_CLASS, hasStatistics } from "../engine/ensemble.js";
+import { depthsOf } from "../engine/nodes.js";
+import { packed } from "../engine/packed-cache.js";
+import { allocateResults, type Block, forEachBlock, predict } from "../engine/predict.js";
+import type { Estimator } from "../model/estimator.js";
+import { copyIn, view } from "../runtime/memory.js";
+import { runtime } from "../runtime/runtime.js";
+import { type Workspace, withWorkspace } from "../runtime/workspace.js";
+import { treeStateOf } from "../trees/tree-model.js";
+import { CLASS, chosenClass } from "./chosen-class.js";
+import { gaussLegendre } from "./gauss-legendre.js";
+import { copyOf } from "./inputs.js";
+
+export interface ShapOptions {
+  /** The class to explain. Needed beyond two classes; with two, the default is the second. */
+  class?: Label | null;
+  /**
+   * Rows that stand for "this column is not known". About 100 are usually enough, and time grows with their number.
+   * Default `null`: the training rows, as the trees' weights remember them.
+   */
+  background?: TableInput | null;
+}
+
+export interface ShapValues {
+  /** A row per input row and a column per feature. With `baseValue`, a row sums to the model's output. */
+  values: Matrix;
+  /** The mean output: a prediction, a probability, or for boosting the raw score. */
+  baseValue: number;
+  features: readonly string[];
+  /** The rows that were explained, in the columns of `values`. */
+  data: Table;
+}
+
+/** How one tree adds its values for a block of rows. */
+interface Method {
+  readonly baseValue: number;
+  add(tree: number, block: Block): void;
+}
+
+const RULES: OptionRules<ShapOptions> = {
+  class: CLASS,
+  background: [rule("rows like those of X", (value) => typeof value === "object"), null],
+};
+
+/**
+ * Shares out each prediction of a tree model among the columns, exactly, by TreeSHAP.
+ *
+ * @example const { values, baseValue } = shapValues(forest, XTest);
+ */
+export function shapValues(model: Estimator, X: TableInput, options?: ShapOptions): ShapValues {
+  const { class: label, background } = resolveOptions("shapValues", RULES, options);
+  const state = treeStateOf(model);
+  if (!state)
+    throw new CoppiceError("INVALID_INPUT", `shapValues takes a tree model, but got ${show(model)}.`);
+  const { ensemble, schema, classes } = state;
+  if (!background && !hasStatistics(ensemble)) {
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      "shapValues needs the option background: an imported model has no row counts.",
+    );
+  }
+  const chosen = chosenClass("shapValues", classes, label);
+  const output = ensemble.baseline.length > 1 ? chosen : 0;
+  const features = schema.read(X);
+  const width = ensemble.featureCount;
+  const values = allocateResults(features.rowCount, width);
+  const trees = Array.from(ensemble.members.keys()).filter((tree) =>
+    [output, EVERY_CLASS].includes(ensemble.members[tree].output),
+  );
+  let baseValue = withWorkspace((space) => {
+    const method = background
+      ? byBackground(space, ensemble, output, schema.read(background))
+      : byWeights(space, ensemble, output, trees);
+    const take = (block: Float64Array, start: number): void => values.set(block, start * width);
+    forEachBlock(ensemble, features, Float64Array, width, take, (_kernels, _model, block) => {
+      view(Float64Array, block.results, block.rowCount * width).fill(0);
+      for (const tree of trees) method.add(tree, block);
+    });
+    return method.baseValue;
+  });
+  // Two classes share one output, which speaks for the second.
+  if (classes.length === 2 && ensemble.baseline.length === 1 && chosen === 0) {
+    for (let i = 0; i < values.length; i++) values[i] = 0 - values[i];
+    baseValue = Number(ensemble.link === "Share") - baseValue;
+  }
+  const data = copyOf(schema.conform(X));
+  return { values: new Matrix(values, [features.rowCount, width]), baseValue, features: schema.names, data };
+}
+
+function byWeights(space: Workspace, ensemble: Ensemble, output: number, trees: readonly number[]): Method {
+  const { createExplainer, expectedOutput, addShapByWeights } = runtime().kernels;
+  const depth = deepest(ensemble);
+  // A path's polynomial has a factor per distinct column. Points go in pairs, one vector each.
+  const pointCount = 2 * Math.ceil(Math.min(depth, ensemble.featureCount) / 4);
+  const { points, weights } = gaussLegendre(pointCount);
+  const explainer = createExplainer(
+    packed(ensemble).address,
+    output,
+    depth,
+    space.put(points),
+    space.put(weights),
+    pointCount,
+  );
+  const address = space.reserve(
+    ensemble.members.reduce((most, { nodes }) => Math.max(most, nodes.weight.byteLength), 0),
+  );
+  const weightsOf = (tree: number): number => {
+    copyIn(address, ensemble.members[tree].nodes.weight);
+    return address;
+  };
+  return {
+    baseValue: trees.reduce(
+      (sum, tree) =>
+        sum + expectedOutput(explainer, tree, weightsOf(tree), ensemble.members[tree].nodes.left.length),
+      ensemble.baseline[output],
+    ),
+    add: (tree, { cells, rowCount, results }) =>
+      addShapByWeights(explainer, tree, weightsOf(tree), cells, rowCount, results),
+  };
+}
+
+function byBackground(space: Workspace, ensemble: Ensemble, output: number, background: Features): Method {
+  const { createExplainer, addShapByBackground } = runtime().kernels;
+  const count = background.rowCount;
+  if (count === 0)
+    throw new CoppiceError("TOO_FEW_ROWS", "shapValues: background has no rows. Pass at least one.");
+  const raw = new Matrix(predict(ensemble, background, "Identity"), [count, ensemble.baseline.length]);
+  const explainer = createExplainer(packed(ensemble).address, output, deepest(ensemble), 0, 0, 0);
+  const address = space.reserve(8 * count * ensemble.featureCount);
+  background.writeRows(address, 0, count);
+  return {
+    baseValue: raw.column(output).reduce((sum, value) => sum + value) / count,
+    add: (tree, { cells, rowCount, results }) =>
+      addShapByBackground(explainer, tree, address, count, cells, rowCount, results),
+  };
+}
+
+function deepest({ members }: Ensemble): number {
+  return members.reduce((most, { nodes }) => depthsOf(nodes).reduce((a, b) => Math.max(a, b), most), 0);
+}

@@ -1,0 +1,69 @@
+import {
+  DecisionTreeClassifier,
+  LinearRegression,
+  partialDependence,
+  permutationImportance,
+  RandomForestClassifier,
+  RandomForestRegressor,
+} from "coppice";
+import { expect, test } from "vitest";
+import { oobPermutationImportance } from "../../bindings/inspection/oob-importance";
+import { expectClose, expectError } from "../support/expect";
+import { seeded, times } from "../support/random";
+
+test("shuffling ranks a useful binary column above noise, which impurity prefers", () => {
+  const random = seeded(1);
+  const y = times(1000, () => random.below(2));
+  const X = y.map((label) => ({ useful: random.next() < 0.75 ? label : 1 - label, noise: random.next() }));
+  const forest = new RandomForestClassifier().fit(X.slice(0, 500), y.slice(0, 500));
+  const { features, importancesMean } = permutationImportance(forest, X.slice(500), y.slice(500));
+  expect(features).toEqual(["useful", "noise"]);
+  for (const [useful, noise] of [
+    importancesMean,
+    oobPermutationImportance(forest, X.slice(0, 500), y.slice(0, 500)),
+  ]) {
+    expect(useful).toBeGreaterThan(0.08);
+    expect(Math.abs(noise)).toBeLessThan(0.04);
+  }
+  expect(forest.featureImportances[1]).toBeGreaterThan(0.65);
+});
+
+test("shuffling a line's column costs twice its share of the variance", () => {
+  const random = seeded(2);
+  const X = times(4000, () => [random.normal(), random.normal(), random.normal()]);
+  const y = X.map(([a, b]) => 2 * a + b);
+  const { importancesMean, importancesStd, importances } = permutationImportance(
+    new LinearRegression().fit(X, y),
+    X,
+    y,
+    { nRepeats: 8 },
+  );
+  expectClose(importancesMean, [8 / 5, 2 / 5, 0], 0.04);
+  expect(importances.shape).toEqual([3, 8]);
+  expect(importancesStd[0]).toBeGreaterThan(0);
+  const forest = new RandomForestRegressor({ nEstimators: 10 }).fit(X, y);
+  expectClose(oobPermutationImportance(forest, X, y), [8 / 5, 2 / 5, 0], 0.06);
+});
+
+test("the partial dependence of a line is that line", () => {
+  const X = { a: times(201), b: times(201, (i) => i % 3) };
+  const model = new LinearRegression().fit(
+    X,
+    X.a.map((a, i) => 2 * a + 10 * X.b[i]),
+  );
+  const single = partialDependence(model, X, "a", { gridResolution: 3, kind: "both" });
+  expectClose(single.gridValues[0], [10, 100, 190]);
+  expectClose(single.average, [30, 210, 390]);
+  expectClose(single.individual.row(2), [40, 220, 400]);
+  const pair = partialDependence(model, X, ["b", "a"], { customValues: { a: [0, 1] } });
+  expectClose(pair.average, [0, 2, 10, 12, 20, 22]);
+});
+
+test("a text column's dependence is a probability per category", () => {
+  const X = { port: [..."CCQQSS"], age: [1, 2, 1, 2, 1, 2] };
+  const model = new DecisionTreeClassifier().fit(X, [..."aabbac"]);
+  const { gridValues, average } = partialDependence(model, X, "port", { class: "a" });
+  expect([gridValues[0], [...average]]).toEqual([[..."CQS"], [1, 0, 0.5]]);
+  expectError(() => partialDependence(model, X, "port"), "INVALID_OPTION", "class");
+  expectError(() => partialDependence(model, X, "prt", { class: "a" }), "UNKNOWN_COLUMN");
+});
