@@ -9,6 +9,7 @@ export type { AsyncOptions, Progress } from "./base/progress.js";
 export * from "./binning/index.js";
 export * from "./data/index.js";
 export * from "./ensembles/index.js";
+export * from "./imported/index.js";
 export * from "./inspection/index.js";
 export * from "./linear/index.js";
 export { loadModel, type SavedModel } from "./load-model.js";

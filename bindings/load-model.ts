@@ -2,6 +2,7 @@ import { CoppiceError } from "./base/errors.js";
 import { show } from "./base/text.js";
 import * as binning from "./binning/index.js";
 import * as ensembles from "./ensembles/index.js";
+import * as imported from "./imported/index.js";
 import * as linear from "./linear/index.js";
 import { Component } from "./model/component.js";
 import { decodeModel, type ModelClass } from "./persistence/decode.js";
@@ -14,7 +15,7 @@ import * as validation from "./validation/index.js";
 
 /** The classes that a file may name: every public component, whose `kind` is the name it is exported under. */
 const CLASSES: Record<string, ModelClass> = Object.fromEntries(
-  [binning, ensembles, linear, preprocessing, sampling, selection, trees, validation]
+  [binning, ensembles, imported, linear, preprocessing, sampling, selection, trees, validation]
     .flatMap((area: object) => Object.entries(area))
     .filter(([, value]) => value.prototype instanceof Component),
 );

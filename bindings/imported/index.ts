@@ -1,0 +1,1 @@
+export { ImportedClassifier, ImportedRegressor } from "./imported-model.js";
