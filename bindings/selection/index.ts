@@ -1,1 +1,3 @@
-export {};
+export type { CurvePoint } from "./curve.js";
+export { FeatureSelector, type RankedFeature } from "./feature-selector.js";
+export type { FeatureSelectorOptions, SelectorFitOptions } from "./options.js";

@@ -3,7 +3,8 @@ import { type OptionRules, type Resolved, resolveOptions } from "../base/options
 import { ASYNC_RULES, type AsyncOptions } from "../base/progress.js";
 import type { Label, Target } from "../data/labels.js";
 import type { Probabilities } from "../data/matrix.js";
-import type { TableInput } from "../data/table.js";
+import type { Table, TableInput } from "../data/table.js";
+import type { Predictor } from "../metrics/scoring.js";
 import { Estimator, type TableState, type Task } from "../model/estimator.js";
 import { DECLARED_TASK, taskOf, USES_GROUPS } from "./parts.js";
 import { type Plan, runPlan, runPlanAsync } from "./plan.js";
@@ -48,6 +49,11 @@ export abstract class Workflow<
     return X;
   }
 
+  /** What makes the predictions from the prepared `X`. */
+  protected predictor(): Predictor {
+    return this.state.estimator;
+  }
+
   /** Where no option settles it, it is known only after `fit`. */
   get task(): Task {
     return this.declaredTask() ?? this.state.estimator.task;
@@ -55,7 +61,8 @@ export abstract class Workflow<
 
   /** The labels seen in `fit`, sorted. For classification only. */
   get classes(): readonly PredictedLabel<E>[] {
-    return this.#classifier("classes").classes;
+    this.#requireClasses("classes");
+    return (this.state.estimator as unknown as this).classes;
   }
 
   /** Learns from `X` and `y`, replacing whatever was learned before. */
@@ -74,17 +81,17 @@ export abstract class Workflow<
   }
 
   predict(X: TableInput): ReturnType<E["predict"]> {
-    return this.state.estimator.predict(this.prepare(X)) as ReturnType<E["predict"]>;
+    return this.predictor().predict(this.prepare(X) as Table) as ReturnType<E["predict"]>;
   }
 
   /** Each row's probability of each class. For classification only. */
   predictProba(X: TableInput): Probabilities<PredictedLabel<E>> {
-    return this.#classifier("predictProba").predictProba(this.prepare(X));
+    this.#requireClasses("predictProba");
+    return this.predictor().predictProba?.(this.prepare(X) as Table) as Probabilities<PredictedLabel<E>>;
   }
 
-  #classifier(member: string): Pick<this, "classes" | "predictProba"> {
-    const { estimator } = this.state;
-    if (estimator.task === "classification") return estimator as unknown as this;
+  #requireClasses(member: string): void {
+    if (this.state.estimator.task === "classification") return;
     throw new CoppiceError(
       "UNSUPPORTED",
       `This ${this.kind} predicts numbers, so it has no ${member}. Use predict.`,

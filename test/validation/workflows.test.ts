@@ -10,6 +10,7 @@ import {
   Pipeline,
   RandomForestClassifier,
   rocAucScore,
+  SegmentedClassifier,
   SimpleImputer,
   SMOTE,
   StandardScaler,
@@ -80,6 +81,8 @@ describe("Pipeline", () => {
     expectError(() => new Pipeline({ smote, forest }), "INVALID_OPTION", "oobScore", "crossValScore");
     expectError(() => new Pipeline({ smote, inner: new Pipeline({ forest }) }), "INVALID_OPTION", "oobScore");
     expectError(() => new Pipeline({ smote, search }), "INVALID_OPTION", "Search over a Pipeline");
+    const segments = new SegmentedClassifier({ by: 0 });
+    expectError(() => new Pipeline({ smote, segments }), "INVALID_OPTION", "cv: null");
     const pipeline = new Pipeline({ smote, model: new LogisticRegression() });
     expectError(() => pipeline.fit(X, y, { sampleWeight: y.map(() => 2) }), "UNSUPPORTED", "sampleWeight");
   });

@@ -1,0 +1,77 @@
+// Ranks columns by a model's importances.
+
+import { CoppiceError } from "../base/errors.js";
+import { Forest } from "../ensembles/forest.js";
+import { oobPermutationImportance } from "../inspection/oob-importance.js";
+import { permutationImportance } from "../inspection/permutation.js";
+import type { Scoring } from "../metrics/scoring.js";
+import type { Estimator } from "../model/estimator.js";
+import type { Fits } from "../validation/plan.js";
+import type { Sample } from "../validation/sample.js";
+
+/** A ranker with no out-of-bag rows has one fold of this many held out instead. */
+const HELD_OUT_FOLDS = 4;
+
+export interface Ranking {
+  /** Fitted on all of the sample. */
+  readonly model: Estimator;
+  /** By column. */
+  readonly importances: Float64Array;
+}
+
+export class Ranker {
+  readonly #template: Estimator;
+  readonly #method: "impurity" | "out-of-bag" | "held-out";
+  readonly #scoring: Scoring;
+  readonly #randomState: number;
+
+  constructor(
+    model: Estimator,
+    importance: "permutation" | "impurity",
+    scoring: Scoring,
+    randomState: number,
+  ) {
+    if (importance === "impurity" && !("featureImportances" in model)) {
+      throw new CoppiceError(
+        "INVALID_OPTION",
+        `FeatureSelector: a ${model.kind} has no impurity importances. Use importance: "permutation", or a tree model.`,
+      );
+    }
+    const isBagged = model instanceof Forest && model.options.bootstrap;
+    this.#template = model;
+    this.#method = importance === "impurity" ? importance : isBagged ? "out-of-bag" : "held-out";
+    this.#scoring = scoring;
+    this.#randomState = randomState;
+  }
+
+  /** How many fits one ranking takes. */
+  get fitCount(): number {
+    return this.#method === "held-out" ? 2 : 1;
+  }
+
+  *rank(sample: Sample): Fits<Ranking> {
+    const model = this.#template.clone();
+    yield { model, sample };
+    if (this.#method === "held-out") return { model, importances: yield* this.#heldOutImportances(sample) };
+    const forest = model as Forest;
+    const importances =
+      this.#method === "impurity"
+        ? forest.featureImportances
+        : oobPermutationImportance(forest, sample.X, sample.y, sample.weights);
+    return { model, importances };
+  }
+
+  *#heldOutImportances(sample: Sample): Fits<Float64Array> {
+    const [{ train, test }] = sample.folds(HELD_OUT_FOLDS, this.#randomState);
+    const model = this.#template.clone();
+    yield { model, sample: sample.take(train) };
+    const { X, y, weights } = sample.take(test);
+    const options = { scoring: this.#scoring, sampleWeight: weights, randomState: this.#randomState };
+    return permutationImportance(model, X, y, options).importancesMean;
+  }
+}
+
+/** The columns' positions, most important first. Equal ones keep their order. */
+export function orderOf(importances: Float64Array): number[] {
+  return [...importances.keys()].sort((a, b) => importances[b] - importances[a]);
+}
