@@ -2,9 +2,10 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { sum } from "../metrics/options.js";
-import type { Predictor } from "../metrics/scoring.js";
+import type { Predictor, Scoring } from "../metrics/scoring.js";
 import type { Fold } from "../validation/folds.js";
-import { groupRows, type SegmentModels, type Training, takeTraining } from "./segment-models.js";
+import type { Sample } from "../validation/sample.js";
+import { groupRows, type SegmentModels } from "./segment-models.js";
 
 /** Cross-validated scores on the same rows. Both are `null` with `cv: null`, or if no fold could score them. */
 export interface HeldOutScores {
@@ -16,8 +17,8 @@ export interface HeldOutScores {
 
 export interface Contest {
   /** The segmented and the pooled model of some rows, or `null` if those rows cannot be fitted. */
-  fit(training: Training): [segmented: Predictor, pooled: Predictor] | null;
-  score(model: Predictor, test: Training): number;
+  fit(training: Sample): [segmented: Predictor, pooled: Predictor] | null;
+  readonly scoring: Scoring | null;
 }
 
 /**
@@ -26,7 +27,7 @@ export interface Contest {
  */
 export function scoreHeldOut(
   models: SegmentModels,
-  training: Training,
+  training: Sample,
   folds: Fold[],
   contest: Contest,
 ): HeldOutScores[] {
@@ -36,15 +37,15 @@ export function scoreHeldOut(
     weight: 0,
   }));
   for (const fold of folds) {
-    const rivals = contest.fit(takeTraining(training, fold.train));
+    const rivals = contest.fit(training.take(fold.train));
     if (!rivals) continue;
-    const test = takeTraining(training, fold.test);
+    const test = training.take(fold.test);
     const { inBins } = groupRows(models, test.X, test.weights);
     [...inBins, inBins.flat()].forEach((rows, index) => {
       if (rows.length === 0) return;
-      const part = takeTraining(test, rows);
+      const part = test.take(Int32Array.from(rows));
       const weight = part.weights ? sum(part.weights) : rows.length;
-      const scores = unlessUndefined(() => rivals.map((model) => contest.score(model, part)));
+      const scores = unlessUndefined(() => rivals.map((model) => part.score(contest.scoring, model)));
       if (!scores) return;
       totals[index].own += weight * scores[0];
       totals[index].pooled += weight * scores[1];

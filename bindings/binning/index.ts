@@ -4,7 +4,6 @@ export type { Bin, ProfilePoint } from "./report.js";
 export {
   type Segment,
   SegmentedClassifier,
-  type SegmentedFitOptions,
   type SegmentedModel,
   type SegmentedOptions,
   SegmentedRegressor,

@@ -2,32 +2,25 @@
 
 import { CoppiceError } from "../base/errors.js";
 import type { Resolved } from "../base/options.js";
-import { anyOf, arrayOf, instanceOf, oneOf, wholeNumber } from "../base/rules.js";
-import type { Cell } from "../data/column.js";
+import { anyOf, arrayOf, oneOf, wholeNumber } from "../base/rules.js";
 import type { Label } from "../data/labels.js";
 import { ColumnIndex, type ColumnKey } from "../data/names.js";
 import { aSavedSchema, Schema, trainingSource } from "../data/schema.js";
-import { SOURCE } from "../data/source.js";
 import { columnsOf, Table } from "../data/table.js";
-import { readWeights } from "../data/weights.js";
 import { allocateResults } from "../engine/predict.js";
 import { positionsIn } from "../metrics/labels.js";
 import { sum } from "../metrics/options.js";
-import { type Classifier, Estimator, type Task } from "../model/estimator.js";
+import type { Classifier, Estimator, Task } from "../model/estimator.js";
 import type { SavedState } from "../persistence/snapshot.js";
-import { readTarget, rowsByIndex, takeRows } from "../validation/rows.js";
+import { aFittedEstimator, USES_GROUPS } from "../validation/parts.js";
+import { rowsByIndex } from "../validation/rows.js";
+import type { Sample } from "../validation/sample.js";
 import { type Binning, binsOf, learnBinning, loadBinning, saveBinning } from "./binning.js";
 import { binLabels } from "./labels.js";
 import type { BinningOptions } from "./options.js";
 import { readOutcome } from "./outcome.js";
 import { classShares } from "./report.js";
 import { overallMeans } from "./sample.js";
-
-export interface Training {
-  readonly X: Table;
-  readonly y: ArrayLike<Cell>;
-  readonly weights: Float64Array | null;
-}
 
 /** A bin's own model; `"pooled"` if it has too few rows for one; `"constant"` if they are all of one class. */
 type Answerer = Estimator | "pooled" | "constant";
@@ -42,59 +35,35 @@ export interface SegmentModels {
   readonly pooled: Estimator;
 }
 
-export const anEstimator = instanceOf<Estimator>(
-  Estimator as never,
-  "an estimator, such as new LogisticRegression()",
-);
-
-/** Settles the columns' types once, so that every segment and fold reads them alike. */
-export function readTraining(
-  X: unknown,
-  y: unknown,
-  sampleWeight: unknown,
-  categorical: readonly ColumnKey[],
-): Training {
-  const source = trainingSource(X);
-  const { rowCount } = source;
-  const { schema } = Schema.learn(source, categorical);
-  return {
-    X: schema.conform({ [SOURCE]: source }),
-    y: readTarget(y, rowCount),
-    weights: readWeights(sampleWeight, rowCount),
-  };
-}
-
-export function takeTraining({ X, y, weights }: Training, rows: ArrayLike<number>): Training {
-  return {
-    X: X.take(Int32Array.from(rows)),
-    y: takeRows(y, rows) as ArrayLike<Cell>,
-    weights: weights && takeRows(weights, rows),
-  };
-}
-
 export function fitSegmentModels(
-  training: Training,
+  training: Sample,
   by: ColumnKey,
   template: Estimator,
   options: Resolved<BinningOptions>,
 ): SegmentModels {
-  const fitOn = ({ X, y, weights }: Training): Estimator =>
-    template.clone().fit(X, y, { sampleWeight: weights });
+  const fitOn = ({ X, y, weights, groups }: Sample): Estimator =>
+    template.clone().fit(X, y, { sampleWeight: weights, ...(USES_GROUPS in template && { groups }) });
   const { schema } = Schema.learn(trainingSource(training.X), [], training.weights);
   const column = new ColumnIndex(schema.names).find(by, " Check the option by.");
   const outcome = readOutcome(training.y, training.weights, training.X.rowCount, options);
   const binning = learnBinning(schema.fields[column], codesOf(schema, column, training.X), outcome, options);
   // The pooled model goes first, so that a fault in the data is reported at its row of the whole table.
   const pooled = fitOn(training);
+  if (pooled.task !== options.task) {
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      `The ${pooled.kind} of each segment took y for ${pooled.task}. Set its option task to "${options.task}".`,
+    );
+  }
   const { inBins } = groupRows({ schema, column, binning }, training.X, training.weights);
-  // Every bin has the least share but that of missing values, and the only other one if gaps are the rule.
+  // Only the bin of gaps can fall short of the least share, or the one other bin if nearly all rows are gaps.
   const leastWeight = options.minBinShare * sum(binning.weights) * (1 - 1e-9);
   const { classes, values } = outcome;
   const estimators = inBins.map((rows, bin): Answerer => {
     if (rows.length === 0 || binning.weights[bin] < leastWeight) return "pooled";
     if (classes.length > 0 && rows.every((row) => values[row] === values[rows[0]])) return "constant";
     try {
-      return fitOn(takeTraining(training, rows));
+      return fitOn(training.take(Int32Array.from(rows)));
     } catch (cause) {
       if (!(cause instanceof CoppiceError)) throw cause;
       const segment = `${binning.field.name} ${binLabels(binning)[bin]}`;
@@ -184,14 +153,13 @@ export function loadSegmentModels(saved: SavedState, task: Task): SegmentModels 
   const binning = loadBinning(saved.part("binning"), schema.fields[column]);
   const { classes, counts } = binning;
   saved.require(classes.length > 0 === (task === "classification"), "its bins are for another task");
-  const estimators = saved.get("estimators", arrayOf(anyOf(anEstimator, oneOf("pooled", "constant"))));
-  const pooled = saved.get("pooled", anEstimator);
+  const estimators = saved.get("estimators", arrayOf(anyOf(aFittedEstimator(), oneOf("pooled", "constant"))));
+  const pooled = saved.get("pooled", aFittedEstimator());
   saved.require(
     estimators.length === counts.length && (classes.length > 0 || !estimators.includes("constant")),
     "its models do not match its segments",
   );
   const fits = (estimator: Estimator): boolean =>
-    estimator.isFitted &&
     estimator.task === task &&
     estimator.featureNamesIn.length === schema.names.length &&
     estimator.featureNamesIn.every((name, j) => name === schema.names[j]) &&

@@ -3,27 +3,26 @@ import { aFiniteNumber, arrayOf, orNull, type Rule, rule, shape } from "../base/
 import type { Label, Target } from "../data/labels.js";
 import { Probabilities } from "../data/matrix.js";
 import { aColumnKey, type ColumnKey } from "../data/names.js";
-import { CATEGORICAL } from "../data/schema.js";
+import { CATEGORICAL, Schema } from "../data/schema.js";
+import { toSource } from "../data/source.js";
 import type { TableInput } from "../data/table.js";
 import { LinearRegression } from "../linear/linear-regression.js";
 import { LogisticRegression } from "../linear/logistic-regression.js";
-import { type Scoring, scoreModel, scoringOption } from "../metrics/scoring.js";
-import { Estimator, FIT_RULES, type FitOptions, likeliest, type Task } from "../model/estimator.js";
-import { stateOf, withState } from "../model/model.js";
+import { type Scoring, scoringOption } from "../metrics/scoring.js";
+import { Estimator, likeliest, type Task } from "../model/estimator.js";
 import type { SavedState } from "../persistence/snapshot.js";
-import { CV, type Folds, foldsFor } from "../validation/folds.js";
+import { CV, type Folds } from "../validation/folds.js";
+import { declaredTask, fittedCopy, USES_GROUPS } from "../validation/parts.js";
+import { GROUPED_FIT_RULES, type GroupedFitOptions, Sample } from "../validation/sample.js";
 import { type HeldOutScores, scoreHeldOut } from "./held-out.js";
 import { type BinningOptions, CUT_RULES, type CutOptions } from "./options.js";
 import { type Bin, describeBins } from "./report.js";
 import {
-  anEstimator,
   consult,
   fitSegmentModels,
   loadSegmentModels,
-  readTraining,
   type SegmentModels,
   saveSegmentModels,
-  type Training,
 } from "./segment-models.js";
 import { binnerOf, type TreeBinner } from "./tree-binner.js";
 
@@ -43,11 +42,6 @@ export interface SegmentedOptions<E extends Estimator = Estimator> extends CutOp
   categorical?: readonly ColumnKey[];
 }
 
-export interface SegmentedFitOptions extends FitOptions {
-  /** One label per row, such as a patient's id. A group's rows are held out together. */
-  groups?: Target | null;
-}
-
 /** A bin, with its model and how well that does on the bin's rows. */
 export interface Segment<E extends Estimator = Estimator> extends Bin, HeldOutScores {
   /** The pooled model if the bin is below `minBinShare`. `null` if it held one class, which it then predicts. */
@@ -59,20 +53,12 @@ interface SegmentedState extends SegmentModels {
   readonly scores: readonly HeldOutScores[];
 }
 
-const SEGMENTED_FIT_RULES: OptionRules<SegmentedFitOptions> = {
-  ...FIT_RULES,
-  groups: [
-    rule<Target | null>("an array with one label per row", (value) => typeof value === "object"),
-    null,
-  ],
-};
-
 const aScorePair = shape<HeldOutScores>({ score: orNull(aFiniteNumber), pooledScore: orNull(aFiniteNumber) });
 
 function segmentedRules<E extends Estimator>(task: Task, example: string): OptionRules<SegmentedOptions<E>> {
   const suitsTask: Rule<E> = rule(
     `an estimator for ${task}, such as new ${example}()`,
-    (value) => anEstimator.accepts(value) && value.task === task,
+    (value) => value instanceof Estimator && (declaredTask(value) ?? task) === task,
   );
   return {
     by: [aColumnKey, undefined],
@@ -90,19 +76,21 @@ export abstract class SegmentedModel<E extends Estimator = Estimator> extends Es
   SegmentedOptions<E>,
   SegmentedState
 > {
+  /** @internal */
+  readonly [USES_GROUPS] = true;
+
   /** The model of a segment when `estimator` is not given. */
   protected abstract defaultEstimator(): Estimator;
 
   /** Bins the column `by`, fits a model on each bin and one on all rows, and cross-validates the whole of that. */
-  fit(X: TableInput, y: Target, options?: SegmentedFitOptions): this {
-    const { sampleWeight, groups } = resolveOptions(`${this.kind}.fit`, SEGMENTED_FIT_RULES, options);
+  fit(X: TableInput, y: Target, options?: GroupedFitOptions): this {
+    const resolved = resolveOptions(`${this.kind}.fit`, GROUPED_FIT_RULES, options);
     const { cv, categorical, randomState } = this.options;
-    const training = readTraining(X, y, sampleWeight, categorical);
+    const given = Sample.read(() => this.task, X, y, resolved);
+    // Codes become text once, so that every segment and fold reads them alike.
+    const training = given.withX(Schema.learn(toSource(given.X), categorical).schema.conform(given.X));
     const models = this.#fitModels(training);
-    const folds =
-      cv === null
-        ? []
-        : foldsFor(cv, this.task, randomState, groups !== null).split(training.X, training.y, groups);
+    const folds = cv === null ? [] : training.folds(cv, randomState);
     const scoring = this.options.scoring ?? (models.binning.classes.length === 2 ? "roc_auc" : null);
     const scores = scoreHeldOut(models, training, folds, {
       fit: (part) => {
@@ -110,7 +98,7 @@ export abstract class SegmentedModel<E extends Estimator = Estimator> extends Es
         const fitted = this.#fitModels(part);
         return [this.clone().adopt({ ...fitted, scores: [] }), fitted.pooled];
       },
-      score: (model, test) => scoreModel(scoring, model, test.X, test.y, test.weights),
+      scoring,
     });
     return this.adopt({ ...models, scores });
   }
@@ -120,7 +108,7 @@ export abstract class SegmentedModel<E extends Estimator = Estimator> extends Es
     const { binning, estimators, pooled, scores } = this.state;
     return describeBins(binning).map((bin, index) => {
       const own = estimators[index];
-      const estimator = own === "constant" ? null : (copyOf(own === "pooled" ? pooled : own) as E);
+      const estimator = own === "constant" ? null : (fittedCopy(own === "pooled" ? pooled : own) as E);
       return { ...bin, ...scores[index], estimator };
     });
   }
@@ -133,7 +121,7 @@ export abstract class SegmentedModel<E extends Estimator = Estimator> extends Es
 
   /** The model of all rows. It also answers for a gap in `by` if `fit` saw none. */
   get pooledEstimator(): E {
-    return copyOf(this.state.pooled) as E;
+    return fittedCopy(this.state.pooled) as E;
   }
 
   /** The bins of the column `by`. Its `transform` gives each row's segment. */
@@ -157,26 +145,18 @@ export abstract class SegmentedModel<E extends Estimator = Estimator> extends Es
     return { ...this.options, task: this.task, cv: typeof cv === "number" ? cv : CV[1] };
   }
 
-  #fitModels(training: Training): SegmentModels {
+  #fitModels(training: Sample): SegmentModels {
     const { by, estimator } = this.options;
     return fitSegmentModels(training, by, estimator ?? this.defaultEstimator(), this.#binningOptions);
   }
 
-  /** A fold may be left without weight, or without the few rows of a rare class. */
-  #canFit({ y, weights }: Training): boolean {
-    const seen = new Set<unknown>();
-    for (let row = 0; row < y.length; row++)
-      if (weights?.[row] !== 0) seen.add(this.task === "regression" ? 0 : y[row]);
+  /** A fold may lack the few rows of a rare class. */
+  #canFit({ y }: Sample): boolean {
+    if (this.task === "regression") return true;
+    const classes = new Set(Array.from(y));
     const { posLabel } = this.options;
-    return this.task === "regression"
-      ? seen.size > 0
-      : seen.size > 1 && (posLabel === null || seen.has(posLabel));
+    return classes.size > 1 && (posLabel === null || classes.has(posLabel));
   }
-}
-
-/** A model's state never changes, so a copy may share it. Refitting the copy leaves the original alone. */
-function copyOf(estimator: Estimator): Estimator {
-  return withState(estimator.clone(), stateOf(estimator));
 }
 
 /**

@@ -1,11 +1,14 @@
 import {
+  crossValScore,
   DecisionTreeClassifier,
   LinearRegression,
   LogisticRegression,
   loadModel,
+  Pipeline,
   rocAucScore,
   SegmentedClassifier,
   SegmentedRegressor,
+  StandardScaler,
   StratifiedKFold,
   saveModel,
   Table,
@@ -177,6 +180,20 @@ test("a few gaps in the segmenting column get the pooled model, not one fitted o
   const gaps = X.take([61, 829]);
   expect(model.segments[2]).toMatchObject({ isMissing: true, count: 2 });
   expect(model.predictProba(gaps).data).toEqual(model.pooledEstimator.predictProba(gaps).data);
+});
+
+test("a segment's model may be a pipeline, and the whole may be cross-validated with groups", () => {
+  const { X, y } = reversal(7);
+  const estimator = new Pipeline({ scale: new StandardScaler(), model: new LogisticRegression() });
+  const model = new SegmentedClassifier({ by: "age", nBins: 2, estimator, cv: 2 });
+  const scores = crossValScore(model, X, y, {
+    cv: 2,
+    scoring: "roc_auc",
+    groups: y.map((_, row) => row % 40),
+  });
+  expect(mean(Array.from(scores))).toBeGreaterThan(0.8);
+  const loaded = loadModel(saveModel(model.fit(X, y)), SegmentedClassifier);
+  expect(loaded.predictProba(X).data).toEqual(model.predictProba(X).data);
 });
 
 test("errors name the option, the segment or the row of the whole table", () => {

@@ -1,8 +1,17 @@
-import { loadModel, saveModel, TreeBinner, TreeDiscretizer } from "coppice";
+import {
+  crossValScore,
+  LogisticRegression,
+  loadModel,
+  Pipeline,
+  saveModel,
+  TreeBinner,
+  TreeDiscretizer,
+} from "coppice";
 import { loadTitanic } from "coppice/datasets";
 import { expect, test } from "vitest";
 import { hasNames } from "../../bindings/data/table.js";
-import { expectError } from "../support/expect.js";
+import { expectClose, expectError } from "../support/expect.js";
+import { seeded, times } from "../support/random.js";
 
 const { X, y } = loadTitanic();
 
@@ -51,6 +60,16 @@ test("refitting one of its binners leaves it as it was", () => {
   const before = saveModel(discretizer);
   discretizer.binners.Fare.fit([1, 2], [0, 1]);
   expect(saveModel(discretizer)).toEqual(before);
+});
+
+test("in a pipeline, bins of noise score as chance, where bins learned beforehand flatter it", () => {
+  const random = seeded(1);
+  const [noise, labels] = [times(300, () => times(20, random.next)), times(300, () => random.below(2))];
+  const auc = (model, rows) =>
+    crossValScore(model, rows, labels, { scoring: "roc_auc" }).reduce((sum, score) => sum + score / 5, 0);
+  const [bins, model] = [new TreeDiscretizer({ output: "woe" }), new LogisticRegression()];
+  expectClose(auc(new Pipeline({ bins, model }), noise), 0.5, 0.1);
+  expect(auc(model, bins.fit(noise, labels).transform(noise))).toBeGreaterThan(0.7);
 });
 
 test("unknown columns, and weights of evidence without two classes, are refused at fit", () => {
