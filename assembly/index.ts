@@ -42,3 +42,4 @@ export { splitLosses } from "./split/curve";
 export { addShapByBackground } from "./explain/background";
 export { createExplainer, expectedOutput } from "./explain/explainer";
 export { addShapByWeights } from "./explain/quadrature";
+export * from "./boost";

@@ -45,7 +45,11 @@ export class Bootstrap {
     const random = this.random;
     for (let i = 0; i < rowCount; i += 4) counts.setVector(i, i32x4.splat(i32(draws == 0)));
     startStream(random, seed, treeIndex, Stream.Bootstrap);
-    for (let i = 0; i < draws; i++) counts[random.below(rowCount)] += 1;
+    for (let i = 0; i < draws; i++) {
+      // AssemblyScript evaluates the index of `+=` twice, so it must not be the draw itself.
+      const drawn = random.below(rowCount);
+      counts[drawn] += 1;
+    }
   }
 
   /** Lists the drawn rows and returns how many there are. */

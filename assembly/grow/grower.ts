@@ -12,6 +12,7 @@ import { Heap } from "../sort/heap";
 import { Criterion } from "../split/criterion";
 import { Sample } from "../split/sample";
 import { Splitter } from "../split/splitter";
+import { childBounds, clamp, unbounded } from "../tree/bounds";
 import { createTree, Tree } from "../tree/tree";
 import { Bootstrap, startStream, Stream } from "./bootstrap";
 import { Collapser } from "./collapse";
@@ -131,7 +132,7 @@ export function beginTree(grower: Grower, treeIndex: i32): void {
   grower.tree.nodeCount = grower.leafCount = 1;
   grower.stackSize = 0;
   if (grower.isBestFirst) grower.heap.size = 0;
-  if (grower.dataset.hasDirections) grower.bounds[0] = f64x2(-Infinity, Infinity);
+  if (grower.dataset.hasDirections) grower.bounds[0] = unbounded();
   open(grower, 0, 0, count, 0, true);
 }
 
@@ -196,7 +197,6 @@ function openChildren(grower: Grower, parent: i32, maySplit: bool): void {
   }
 }
 
-/** Under a constrained column, the children share out their parent's range at the middle of their values. */
 function boundChildren(grower: Grower, parent: i32, depth: i32): void {
   const left = grower.tree.left[parent];
   const bounds = grower.bounds[parent];
@@ -209,15 +209,9 @@ function boundChildren(grower: Grower, parent: i32, depth: i32): void {
   node.summarise(samples, leftCount);
   const leftValue = node.value;
   node.summarise(samples.from(leftCount), grower.tree.rows[parent] - leftCount);
-  const middle = clamp(0.5 * (leftValue + node.value), bounds);
-  grower.bounds[left + i32(direction < 0)] = f64x2.replace_lane(bounds, 1, middle);
-  grower.bounds[left + i32(direction > 0)] = f64x2.replace_lane(bounds, 0, middle);
-}
-
-
-@inline
-function clamp(value: f64, bounds: v128): f64 {
-  return min(max(value, f64x2.extract_lane(bounds, 0)), f64x2.extract_lane(bounds, 1));
+  const middle = 0.5 * (leftValue + node.value);
+  grower.bounds[left] = childBounds(bounds, middle, -direction);
+  grower.bounds[left + 1] = childBounds(bounds, middle, direction);
 }
 
 function open(grower: Grower, id: i32, start: i32, count: i32, depth: i32, maySplit: bool): void {

@@ -6,7 +6,7 @@ import { gather, highestLane, lowestLane, replaceCode, translateCodes } from "..
 import { Sample } from "../split/sample";
 import { Search } from "../split/search";
 import { Missing, Splitter } from "../split/splitter";
-import { Route, Tree } from "../tree/tree";
+import { midpoint, Route, Tree } from "../tree/tree";
 
 /** Writes the node's rows to `rows` and `samples`, the left child's first. Returns how many go left. */
 export function applySplit(
@@ -27,7 +27,7 @@ export function applySplit(
   } else {
     if (missing == Missing.Left) replaceCode(search, column.missingCode, -1);
     tree.threshold[id] = isNaN(splitter.drawnThreshold)
-      ? midpoint(search, column, cut)
+      ? thresholdAt(search, column, cut)
       : splitter.drawnThreshold;
   }
   const leftCount = countBelow(search, cut);
@@ -40,7 +40,7 @@ export function applySplit(
 }
 
 /** Halfway between the node's values on either side of `cut`; infinite where one side has only missing ones. */
-function midpoint(search: Search, column: Column, cut: i32): f64 {
+function thresholdAt(search: Search, column: Column, cut: i32): f64 {
   const codes = search.codes;
   const cuts = i32x4.splat(cut);
   let highestLeft = i32x4.splat(-1);
@@ -55,11 +55,7 @@ function midpoint(search: Search, column: Column, cut: i32): f64 {
   const rightCode = lowestLane(lowestRight);
   if (rightCode == column.missingCode) return Infinity;
   if (leftCode < 0) return -Infinity;
-  const left = column.values[leftCode];
-  const right = column.values[rightCode];
-  // Halving first avoids overflow. Between adjacent doubles the midpoint may round up to the right one.
-  const middle = left / 2.0 + right / 2.0;
-  return middle >= left && middle < right ? middle : left;
+  return midpoint(column.values[leftCode], column.values[rightCode]);
 }
 
 /** Appends the node's category set. A category that the node did not see follows the heavier child. */

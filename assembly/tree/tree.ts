@@ -154,3 +154,16 @@ export function addGains(tree: Tree, totals: View<f64>): void {
     if (gain > 1e-14 * abs(before)) totals[tree.feature[node]] += gain;
   }
 }
+
+
+@inline
+export function hasBit(bits: View<u8>, index: i32): bool {
+  return (((<i32>bits[index >> 3]) >> (index & 7)) & 1) == 1;
+}
+
+/** The threshold between two neighbouring values. */
+export function midpoint(left: f64, right: f64): f64 {
+  // Halving first avoids overflow. Between adjacent doubles the midpoint may round up to the right one.
+  const middle = left / 2.0 + right / 2.0;
+  return middle >= left && middle < right ? middle : left;
+}

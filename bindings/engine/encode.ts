@@ -24,8 +24,8 @@ export function encodeInPlace(encoder: number): EncodedColumn {
 export const ENCODE_JOB: Job<number, Float64Array[], EncodedColumn[]> = {
   name: "encode",
   load: (rowCount) => [rowCount],
-  seat: ([rowCount], space) => space.run((kernels) => kernels.createEncoder(rowCount)),
-  run: (encoder, columns) =>
+  seat: ([rowCount], space) => [space.run((kernels) => kernels.createEncoder(rowCount))],
+  run: ([encoder], columns) =>
     columns.map((column) => {
       copyIn(runtime().kernels.encoderCells(encoder), column);
       const { codes, values } = encodeInPlace(encoder);

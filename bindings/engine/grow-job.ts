@@ -26,17 +26,21 @@ export const GROW_JOB: Job<GrowInput, number, GrownTree | null> = {
     loadDataset(dataset, space),
     space.run(({ createSettings }) => createSettings(...settings)),
   ],
-  seat: ([dataset, settings], space) => space.run(({ createGrower }) => createGrower(dataset, settings)),
-  run(grower, treeIndex, isStopped) {
-    const { beginTree, growTree, finishTree, growerFingerprint, growerVisits } = runtime().kernels;
-    if (isStopped()) return null;
-    beginTree(grower, treeIndex);
-    while (growTree(grower)) if (isStopped()) return null;
-    return {
-      nodes: readTree(finishTree(grower)),
-      fingerprint: growerFingerprint(grower),
-      visits: growerVisits(grower),
-    };
+  seat: ([dataset, settings], space) => [space.run(({ createGrower }) => createGrower(dataset, settings))],
+  run([grower], treeIndex, isStopped) {
+    const { growerFingerprint, growerVisits } = runtime().kernels;
+    const tree = growOne(grower, treeIndex, isStopped);
+    if (tree === null) return null;
+    return { nodes: readTree(tree), fingerprint: growerFingerprint(grower), visits: growerVisits(grower) };
   },
   movable: (tree) => (typeof tree === "object" && tree ? [tree.nodes.left.buffer as ArrayBuffer] : []),
 };
+
+/** Returns the tree's address, or `null` if it was stopped. */
+export function growOne(grower: number, treeIndex: number, isStopped: () => boolean): number | null {
+  const { beginTree, growTree, finishTree } = runtime().kernels;
+  if (isStopped()) return null;
+  beginTree(grower, treeIndex);
+  while (growTree(grower)) if (isStopped()) return null;
+  return finishTree(grower);
+}

@@ -21,8 +21,6 @@ export interface Work<
   /** A task is its own number, from `firstTask` on. */
   readonly firstTask: number;
   readonly taskCount: number;
-  /** Whether each task builds on the one before, so that one thread does them all. */
-  readonly isSequential: boolean;
   /** Returning `false` ends the fit early. */
   take(result: Result, index: number): unknown;
   /** Whether `finish` reads its features. */
@@ -48,8 +46,7 @@ export async function doWorkAsync<Outcome>(
   const input = { ...work.input, dataset: { ...work.input.dataset, columns } };
   let done = 0;
   const tasks = tasksOf(work, () => options.onProgress?.({ done: ++done, total: work.taskCount }));
-  const threads = work.isSequential ? 1 : options.threads;
-  await runJobAsync(work.job, input, tasks, { ...options, threads });
+  await runJobAsync(work.job, input, tasks, options);
   return work.finish(new ColumnFeatures(features.names, features.rowCount, copies));
 }
 

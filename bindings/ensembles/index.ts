@@ -1,3 +1,14 @@
+export { AdaBoostClassifier, type AdaBoostOptions } from "./adaboost.js";
+export {
+  type HistGradientBoosting,
+  HistGradientBoostingClassifier,
+  HistGradientBoostingRegressor,
+} from "./boosting.js";
+export type {
+  BoostingClassifierOptions,
+  BoostingOptions,
+  BoostingRegressorOptions,
+} from "./boosting-options.js";
 export type {
   Forest,
   ForestClassifier,

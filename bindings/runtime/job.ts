@@ -11,10 +11,14 @@ export interface Job<Input = never, Task = never, Result = unknown> {
   readonly name: string;
   /** Puts what all the threads read into linear memory, and returns its addresses. */
   load(input: Input, space: Workspace): number[];
-  /** Reserves one thread's scratch, and returns its address. */
-  seat(loaded: number[], space: Workspace): number;
+  /** Reserves one thread's scratch, and returns the addresses and numbers that `run` needs. */
+  seat(loaded: number[], space: Workspace): number[];
   /** Does one task. It may give up, with any result, once `isStopped` says so. */
-  run(seat: number, task: Task, isStopped: () => boolean): Result;
+  run(seat: number[], task: Task, isStopped: () => boolean): Result;
+  /** Set when each task builds on the one before, so that one thread, the leader, does them all. */
+  readonly isSequential?: boolean;
+  /** How other threads that share the leader's memory help it. `assist` returns once `disband` has been called. */
+  readonly team?: { assist(loaded: number[]): void; disband(loaded: number[]): void };
   /** The buffers of a task or a result that may be moved to the other thread instead of copied. */
   movable?(message: Task | Result): ArrayBuffer[];
 }
@@ -22,7 +26,8 @@ export interface Job<Input = never, Task = never, Result = unknown> {
 export type Request =
   | { module: WebAssembly.Module; memory: WebAssembly.Memory | undefined }
   | { job: string; input: unknown }
-  | { job: string; task: unknown; seat: number | undefined; stop: Int32Array | undefined }
+  | { job: string; task: unknown; seat: number[] | undefined; stop: Int32Array | undefined }
+  | { job: string; task: null; assist: number[] }
   | { release: true };
 
 /** One for each request that has a task. */

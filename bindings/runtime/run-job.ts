@@ -2,7 +2,7 @@ import { CoppiceError } from "../base/errors.js";
 import { type AsyncOptions, abortError } from "../base/progress.js";
 import type { Job } from "./job.js";
 import { coreCount, withThread } from "./pool.js";
-import type { Thread } from "./thread.js";
+import { sharesMemory, type Thread } from "./thread.js";
 import { Workspace } from "./workspace.js";
 
 export interface Tasks<Task, Result> {
@@ -41,7 +41,9 @@ export function runJobAsync<Input, Task, Result>(
   tasks: Tasks<Task, Result>,
   { threads, signal }: AsyncOptions,
 ): Promise<void> {
-  const laneCount = Math.min(threads ?? coreCount(), tasks.count);
+  // A helper spins while it waits, so a team gains nothing from more threads than cores.
+  const mostUseful = job.team && sharesMemory() ? coreCount() : job.isSequential ? 1 : tasks.count;
+  const laneCount = Math.min(threads ?? coreCount(), mostUseful);
   const space = new Workspace();
   const unshared = new Set<Thread>();
   let stop: Int32Array | undefined;
@@ -55,6 +57,7 @@ export function runJobAsync<Input, Task, Result>(
     function finish(settle: () => void): void {
       isOver = true;
       if (stop) Atomics.store(stop, 0, 1);
+      if (loaded) job.team?.disband(loaded);
       signal?.removeEventListener("abort", abort);
       settle();
     }
@@ -70,7 +73,7 @@ export function runJobAsync<Input, Task, Result>(
     }
 
     /** Returns the worker's seat, `undefined` if it makes its own, or `null` if there is no room for one more. */
-    function seatFor(thread: Thread): number | undefined | null {
+    function seatFor(thread: Thread): number[] | undefined | null {
       if (!thread.sharesMemory) {
         unshared.add(thread);
         thread.send({ job: job.name, input });
@@ -89,7 +92,7 @@ export function runJobAsync<Input, Task, Result>(
     }
 
     /** Keeps one task with the worker until no more than `spared` are left to send. */
-    async function feed(thread: Thread, seat: number | undefined, spared: number): Promise<void> {
+    async function feed(thread: Thread, seat: number[] | undefined, spared: number): Promise<void> {
       while (!isOver && tasks.count - sent > spared) {
         const index = sent++;
         const task = tasks.make(index);
@@ -100,10 +103,16 @@ export function runJobAsync<Input, Task, Result>(
     }
 
     async function lane(thread: Thread): Promise<void> {
+      if (job.team && loaded) {
+        await thread.ask({ job: job.name, task: null, assist: loaded }, []);
+        return;
+      }
       const seat = seatFor(thread);
       if (seat === null) return;
       // A second task in the queue hides the round trip. The last few go one at a time, to end together.
-      await Promise.all([0, 2 * laneCount].map((spared) => feed(thread, seat, spared).catch(fail)));
+      await Promise.all(
+        [0, job.isSequential ? 0 : 2 * laneCount].map((spared) => feed(thread, seat, spared).catch(fail)),
+      );
       unshared.delete(thread);
       thread.send({ release: true });
     }

@@ -8,7 +8,7 @@ import { Workspace } from "./workspace.js";
 export function serve(jobs: readonly Job[]): void {
   const port = (nodeThreads()?.parentPort ?? globalThis) as unknown as MessagePort;
   const space = new Workspace();
-  let ownSeat = 0;
+  let ownSeat: number[] = [];
   /** Set-up has no reply of its own, so its error answers the tasks that follow. */
   let setupError: unknown;
 
@@ -25,9 +25,13 @@ export function serve(jobs: readonly Job[]): void {
         return;
       }
       if (setupError) throw setupError;
-      const { seat = ownSeat, task, stop } = request;
       // Another thread may have grown the memory; this brings the buffer up to date.
       runtime().memory.grow(0);
+      if ("assist" in request) {
+        port.postMessage({ result: job.team?.assist(request.assist) } satisfies Reply);
+        return;
+      }
+      const { seat = ownSeat, task, stop } = request;
       const result = job.run(seat, task as never, () => stop !== undefined && Atomics.load(stop, 0) !== 0);
       port.postMessage({ result } satisfies Reply, job.movable?.(result) ?? []);
     }

@@ -16,9 +16,13 @@ const BLOCKED = "If the page has a content security policy, add blob: to its wor
 
 let scriptUrl: string | undefined;
 
+/** A page that is not cross-origin isolated may use a shared memory but not send it. */
+export function sharesMemory(): boolean {
+  return globalThis.crossOriginIsolated !== false;
+}
+
 export class Thread {
-  /** A page that is not cross-origin isolated may use a shared memory but not send it. */
-  readonly sharesMemory = globalThis.crossOriginIsolated !== false;
+  readonly sharesMemory = sharesMemory();
   isAlive = true;
   readonly #handle: Handle;
   /** A worker answers its tasks in order. */

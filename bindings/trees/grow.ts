@@ -31,7 +31,6 @@ export function growth<Outcome>(
     input: { dataset, settings },
     firstTask: first,
     taskCount: count,
-    isSequential: false,
     rereadsFeatures,
     take(result, index) {
       const tree = result as GrownTree;

@@ -50,6 +50,9 @@ export interface GrowthOptions {
   randomState?: number;
 }
 
+/** How the core is told "no limit". */
+export const UNLIMITED = 2 ** 31 - 1;
+
 const anAmountShape = anyOf(wholeNumber(2), aShare, shape({ count: wholeNumber(1) }), oneOf("all", null));
 
 /** JavaScript cannot tell a count of 1 from a share of 1.0, so a bare 1 is refused. */
@@ -110,14 +113,13 @@ export function toSettings(
   { dataset, schema, usableRowCount }: TrainingSet,
   { isRandom, draws, balancesClasses }: Sampling,
 ): Settings {
-  const unlimited = 2 ** 31 - 1;
   if (options.criterion === "poisson") checkCounts(dataset);
   return [
     Criterion[options.criterion === "log_loss" ? "entropy" : options.criterion],
     isRandom,
     featureCountOf(options.maxFeatures, schema.fields.length),
-    options.maxDepth ?? unlimited,
-    options.maxLeafNodes ?? unlimited,
+    options.maxDepth ?? UNLIMITED,
+    options.maxLeafNodes ?? UNLIMITED,
     Math.max(countOf(options.minSamplesSplit, usableRowCount, Math.ceil), 2),
     countOf(options.minSamplesLeaf, usableRowCount, Math.ceil),
     options.minWeightFractionLeaf,

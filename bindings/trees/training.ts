@@ -74,6 +74,14 @@ export function readTrainingSet<L extends Label>(
   return { schema, features, classes, sampleWeight, usableRowCount, dataset };
 }
 
+export function requireTwoClasses(kind: string, classes: readonly Label[]): void {
+  if (classes.length > 1) return;
+  throw new CoppiceError(
+    "INVALID_TARGET",
+    `${kind} needs at least two classes, but y has only ${show(classes[0])}.`,
+  );
+}
+
 /** A Poisson model predicts a positive mean count. */
 export function checkCounts({ targets, weights }: DatasetInput): void {
   const row = targets.findIndex((target) => target < 0);

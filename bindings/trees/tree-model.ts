@@ -66,12 +66,16 @@ export abstract class TreeModel<
   /** Whether a tree's say in the importances is independent of how much it gained. */
   protected readonly weighsTreesEqually: boolean = true;
 
+  protected get dataOptions(): DataOptions {
+    return this.options as unknown as DataOptions;
+  }
+
   protected saveState({ schema, classes, ensemble }: State): object {
     return { schema: schema.save(), classes, trees: saveTrees(ensemble.members.map(({ nodes }) => nodes)) };
   }
 
   #read(X: TableInput, y: Target, sampleWeight: unknown): TrainingSet<L> {
-    return readTrainingSet(this.task, this.options as unknown as DataOptions, X, y, sampleWeight);
+    return readTrainingSet(this.task, this.dataOptions, X, y, sampleWeight);
   }
 }
 

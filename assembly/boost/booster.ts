@@ -1,0 +1,233 @@
+// The state of one gradient-boosting fit, and the tasks that its threads share.
+
+import { Dataset } from "../encode/dataset";
+import { create, reserve, reserveGrid } from "../memory/reserve";
+import { View } from "../memory/view";
+import { Heap } from "../sort/heap";
+import { Sorter } from "../sort/sort";
+import { createTree, Tree } from "../tree/tree";
+import { Bins, GROUP_WIDTH } from "./bins";
+import { fillGroup, STRIDE, subtractGroup, Tally } from "./histogram";
+import { Loss, Objective } from "./loss";
+import { Limits, Scanner, Split } from "./scan";
+import { Team } from "./team";
+
+/** Rows are shared out in chunks of a fixed size, so that float sums do not depend on the number of threads. */
+export const CHUNK_ROWS = 4096;
+/** Histograms are kept for subtraction up to this size. Past it, a node's children are both tallied. */
+const POOL_BYTES = 268_435_456.0;
+
+export const enum Task {
+  Differentiate,
+  Quantise,
+  Search,
+}
+
+
+@final
+@unmanaged
+export class Leaf {
+  total: Tally;
+  /** The lowest and highest value that monotonic constraints allow. */
+  bounds: v128;
+  /** Its training positions, and its validation positions, in `order`. */
+  start: i32;
+  count: i32;
+  heldStart: i32;
+  heldCount: i32;
+  depth: i32;
+  histogram: View<Tally>;
+  hasHistogram: bool;
+  maySplit: bool;
+  split: Split;
+}
+
+
+@final
+@unmanaged
+export class Booster {
+  /** What a gradient and a hessian are multiplied by to become integers. */
+  scales: v128;
+  dataset: Dataset;
+  bins: Bins;
+  objective: Objective;
+  limits: Limits;
+  team: Team;
+  learningRate: f64;
+  l2: f64;
+  minHessian: f64;
+  maxLeaves: i32;
+  maxDepth: i32;
+  maxBins: i32;
+  countBits: i32;
+
+  /** The burst in progress. A search tallies `small`, and derives or tallies `large` if it is another leaf. */
+  task: Task;
+  output: i32;
+  small: Leaf;
+  large: Leaf;
+
+  /** By position: first floats, then integers. */
+  tallies: View<Tally>;
+  chunkSums: View<v128>;
+  /** By group: a scanner, and its best split for each of the two leaves. */
+  scanners: View<Scanner>;
+  groupSplits: View<Split>;
+
+  /** Positions, kept so that each leaf's are together. */
+  order: View<i32>;
+  spare: View<i32>;
+  goesLeft: View<u8>;
+  leaves: View<Leaf>;
+  heap: Heap;
+  freeHistograms: View<View<Tally>>;
+  freeCount: i32;
+  tree: Tree;
+  /** For quantiles of residuals. */
+  sorter: Sorter;
+  residuals: View<f64>;
+
+
+  @inline
+  get chunkCount(): i32 {
+    return (this.bins.trainCount + CHUNK_ROWS - 1) / CHUNK_ROWS;
+  }
+
+  /** Does `count` tasks, with whoever assists. Returns false if the fit was stopped, and nothing may then be read. */
+  share(task: Task, count: i32): bool {
+    this.task = task;
+    this.team.post(count);
+    this.work();
+    return this.team.awaitFinished();
+  }
+
+  work(): void {
+    for (let index = this.team.take(); index >= 0; index = this.team.take()) {
+      const start = index * CHUNK_ROWS;
+      const end = min(start + CHUNK_ROWS, this.bins.trainCount);
+      if (this.task == Task.Search) this.searchGroup(index);
+      else if (this.task == Task.Quantise) this.chunkSums[index] = this.quantise(start, end);
+      else this.chunkSums[index] = this.objective.differentiate(this.output, start, end, this.tallies);
+      this.team.finish();
+    }
+  }
+
+  /** Turns these rows' derivatives into tallies, and returns their sum. Every row keeps some hessian. */
+  private quantise(start: i32, end: i32): Tally {
+    const tallies = this.tallies;
+    const scales = this.scales;
+    const countBits = <i64>this.countBits;
+    let total = i64x2.splat(0);
+    for (let i = start; i < end; i++) {
+      const scaled = f64x2.mul(tallies[i], scales);
+      const hessian = (<i64>f64x2.extract_lane(scaled, 1)) | 1;
+      const tally = i64x2(<i64>f64x2.extract_lane(scaled, 0), (hessian << countBits) + 1);
+      tallies[i] = tally;
+      total = i64x2.add(total, tally);
+      this.order[i] = i;
+    }
+    return total;
+  }
+
+  private searchGroup(group: i32): void {
+    const small = this.small;
+    const large = this.large;
+    this.tally(group, small);
+    this.scanGroup(group, small, this.groupSplits[2 * group]);
+    if (large == small || !large.maySplit) return;
+    if (large.hasHistogram) subtractGroup(this.bins, group, large.histogram, small.histogram);
+    else this.tally(group, large);
+    this.scanGroup(group, large, this.groupSplits[2 * group + 1]);
+  }
+
+  private tally(group: i32, leaf: Leaf): void {
+    fillGroup(this.bins, group, this.order.from(leaf.start), leaf.count, this.tallies, leaf.histogram);
+  }
+
+  private scanGroup(group: i32, leaf: Leaf, best: Split): void {
+    if (!leaf.maySplit) return;
+    const bins = this.bins;
+    const scanner = this.scanners[group];
+    const first = group * bins.featuresPerGroup;
+    scanner.start(leaf.total, leaf.bounds, best);
+    for (let slot = first; slot < min(first + bins.featuresPerGroup, bins.featureCount); slot++) {
+      scanner.search(bins.features[slot], slot, leaf.histogram.from(slot * STRIDE));
+    }
+  }
+}
+
+/** `rows` lists the `trainCount` training rows and then the validation rows. "No limit" is `i32.MAX_VALUE`. */
+export function createBooster(
+  dataset: Dataset,
+  rows: View<i32>,
+  rowCount: i32,
+  trainCount: i32,
+  loss: Loss,
+  quantile: f64,
+  learningRate: f64,
+  l2: f64,
+  maxLeaves: i32,
+  maxDepth: i32,
+  minLeafRows: i32,
+  maxBins: i32,
+): Booster {
+  const booster = create<Booster>();
+  const leafCount = min(min(maxLeaves, max(trainCount / minLeafRows, 1)), 1 << min(maxDepth, 30));
+  const groupCount = (dataset.featureCount + GROUP_WIDTH - 1) / GROUP_WIDTH;
+  booster.dataset = dataset;
+  booster.bins = Bins.create(dataset, rows, rowCount, trainCount);
+  booster.objective = Objective.create(
+    loss,
+    quantile,
+    loss == Loss.multinomial ? dataset.classCount : 1,
+    rowCount,
+  );
+  booster.team = create<Team>();
+  booster.learningRate = learningRate;
+  booster.l2 = l2;
+  booster.maxLeaves = leafCount;
+  booster.maxDepth = maxDepth;
+  booster.maxBins = maxBins;
+  booster.countBits = 32 - clz(trainCount);
+  booster.limits = create<Limits>();
+  booster.limits.minRows = minLeafRows;
+  booster.limits.countMask = (1 << booster.countBits) - 1;
+
+  booster.tallies = reserve<Tally>(trainCount);
+  booster.chunkSums = reserve<v128>(booster.chunkCount);
+  booster.scanners = reserve<Scanner>(groupCount);
+  booster.groupSplits = reserve<Split>(2 * groupCount);
+  for (let i = 0; i < groupCount; i++)
+    booster.scanners[i] = Scanner.create(booster.limits, dataset.highestCategoryCount > 0);
+  for (let i = 0; i < 2 * groupCount; i++) booster.groupSplits[i] = create<Split>();
+
+  booster.order = reserve<i32>(rowCount);
+  booster.spare = reserve<i32>(rowCount);
+  booster.goesLeft = reserve<u8>(256);
+  booster.leaves = reserve<Leaf>(2 * leafCount);
+  for (let id = 0; id < 2 * leafCount; id++) (booster.leaves[id] = create<Leaf>()).split = create<Split>();
+  booster.heap = Heap.create(leafCount);
+  const affordable = <i32>(POOL_BYTES / (16.0 * STRIDE * <f64>dataset.featureCount));
+  booster.freeCount = max(min(affordable, leafCount + 2), 2);
+  booster.freeHistograms = reserve<View<Tally>>(booster.freeCount);
+  for (let i = 0; i < booster.freeCount; i++)
+    booster.freeHistograms[i] = reserveGrid<Tally>(dataset.featureCount, STRIDE);
+  booster.tree = createTree(2 * leafCount, leafCount * ((dataset.highestCategoryCount + 7) >> 3), 0);
+  if (loss == Loss.quantile) {
+    booster.sorter = Sorter.create(trainCount);
+    booster.residuals = reserve<f64>(trainCount);
+  }
+  return booster;
+}
+
+/** Helps with one burst. Returns false once the fit is over. */
+export function assistBooster(booster: Booster): bool {
+  if (!booster.team.awaitTickets()) return false;
+  booster.work();
+  return true;
+}
+
+/** Ends the fit for all its threads. Any thread may call it. */
+export function stopBooster(booster: Booster): void {
+  booster.team.disband();
+}

@@ -1,0 +1,190 @@
+// Grows one boosted tree leaf by leaf, the largest gain first.
+
+import { View } from "../memory/view";
+import { childBounds, unbounded } from "../tree/bounds";
+import { hasBit, Route } from "../tree/tree";
+import { Feature, GROUP_WIDTH } from "./bins";
+import { Booster, Leaf, Task } from "./booster";
+import { hessianOf } from "./histogram";
+import { Split } from "./scan";
+
+/** The sums of magnitudes are scaled to this, which leaves room for rounding below 2^63. */
+const FULL_SCALE = 2305843009213693952.0;
+
+/** Starts the tree for `output`. Within a round, outputs come in order. Returns false if the fit was stopped. */
+export function beginBoostedTree(booster: Booster, output: i32): bool {
+  const bins = booster.bins;
+  booster.output = output;
+  if (!booster.share(Task.Differentiate, booster.chunkCount)) return false;
+  let sums = f64x2.splat(1e-280);
+  for (let chunk = 0; chunk < booster.chunkCount; chunk++) sums = f64x2.add(sums, booster.chunkSums[chunk]);
+  const hessianScale = FULL_SCALE / f64x2.extract_lane(sums, 1);
+  booster.scales = f64x2(
+    FULL_SCALE / f64x2.extract_lane(sums, 0),
+    hessianScale / <f64>(1 << booster.countBits),
+  );
+  booster.limits.l2 = min(booster.l2 * hessianScale, 1e100);
+  booster.limits.minHessian = <i64>min(booster.minHessian * hessianScale, 2.0 * FULL_SCALE);
+  if (!booster.share(Task.Quantise, booster.chunkCount)) return false;
+
+  const root = booster.leaves[0];
+  root.total = i64x2.splat(0);
+  for (let chunk = 0; chunk < booster.chunkCount; chunk++)
+    root.total = i64x2.add(root.total, booster.chunkSums[chunk]);
+  for (let i = bins.trainCount; i < bins.rowCount; i++) booster.order[i] = i;
+  root.bounds = unbounded();
+  root.count = root.heldStart = bins.trainCount;
+  root.heldCount = bins.rowCount - bins.trainCount;
+  booster.tree.empty();
+  booster.tree.nodeCount = 1;
+  open(booster, 0, 0);
+  return search(booster, 0, 0);
+}
+
+/** Makes one split. Returns whether there may be more. */
+export function growBoostedTree(booster: Booster): bool {
+  const tree = booster.tree;
+  if (booster.heap.size == 0 || tree.nodeCount + 1 == 2 * booster.maxLeaves) return false;
+  const id = booster.heap.pop();
+  const parent = booster.leaves[id];
+  const leftId = tree.nodeCount;
+  const left = booster.leaves[leftId];
+  const right = booster.leaves[leftId + 1];
+  const split = parent.split;
+  tree.nodeCount += 2;
+  tree.left[id] = leftId;
+  left.total = split.left;
+  right.total = i64x2.sub(parent.total, split.left);
+  left.count = <i32>(hessianOf(left.total) & booster.limits.countMask);
+  right.count = parent.count - left.count;
+  if (!split.sawMissing) split.missingGoesLeft = left.count > right.count;
+
+  const feature = booster.bins.features[split.slot];
+  const bytes = booster.bins.bytesOf(split.slot);
+  writeDirections(booster.goesLeft, feature, split);
+  partition(booster, bytes, booster.order.from(parent.start), parent.count);
+  left.heldCount = partition(booster, bytes, booster.order.from(parent.heldStart), parent.heldCount);
+  right.heldCount = parent.heldCount - left.heldCount;
+  left.start = parent.start;
+  right.start = parent.start + left.count;
+  left.heldStart = parent.heldStart;
+  right.heldStart = parent.heldStart + left.heldCount;
+  boundChildren(booster, parent, left, right, feature.column.direction);
+  open(booster, leftId, parent.depth + 1);
+  open(booster, leftId + 1, parent.depth + 1);
+
+  const smallId = leftId + i32(right.count < left.count);
+  const large = left.count > right.count ? left : right;
+  large.histogram = parent.histogram;
+  large.hasHistogram = parent.hasHistogram;
+  parent.hasHistogram = false;
+  return search(booster, smallId, 2 * leftId + 1 - smallId);
+}
+
+/** Writes the tests of the grown tree, in node order as its sets must be. */
+export function writeTests(booster: Booster): void {
+  const tree = booster.tree;
+  while (booster.heap.size > 0) release(booster, booster.leaves[booster.heap.pop()]);
+  for (let id = 0; id < tree.nodeCount; id++) {
+    if (tree.isLeaf(id)) continue;
+    const split = booster.leaves[id].split;
+    const feature = booster.bins.features[split.slot];
+    const categoryCount = feature.column.categoryCount;
+    tree.feature[id] = feature.index;
+    tree.missing[id] = <u8>(
+      ((split.missingGoesLeft ? Route.Left : 0) | (split.sawMissing ? Route.Learned : 0))
+    );
+    if (categoryCount == 0) {
+      tree.threshold[id] = feature.thresholds[split.lastBin];
+      continue;
+    }
+    const set = tree.sets.from(tree.setBytes);
+    const isLeftLarger = 2 * tree.rows[tree.left[id]] > tree.rows[id];
+    tree.setBytes += tree.span[id] = <u16>((categoryCount + 7) >> 3);
+    set.clear(tree.span[id]);
+    for (let category = 0; category < categoryCount; category++) {
+      const bin = <i32>feature.categoryBins[category];
+      const goesLeft = bin < feature.binCount ? hasBit(split.bits, bin) : isLeftLarger;
+      set[category >> 3] |= <u8>(i32(!goesLeft) << (category & 7));
+    }
+  }
+}
+
+function open(booster: Booster, id: i32, depth: i32): void {
+  const leaf = booster.leaves[id];
+  const tree = booster.tree;
+  const hasRoom = tree.nodeCount + 1 < 2 * booster.maxLeaves && depth < booster.maxDepth;
+  leaf.depth = depth;
+  leaf.hasHistogram = false;
+  leaf.maySplit = hasRoom && leaf.count >= 2 * booster.limits.minRows;
+  tree.makeLeaf(id);
+  tree.rows[id] = leaf.count;
+}
+
+/** Finds the splits of two siblings, or of the root given twice. The larger may hold its parent's histogram. */
+function search(booster: Booster, smallId: i32, largeId: i32): bool {
+  const small = (booster.small = booster.leaves[smallId]);
+  const large = (booster.large = booster.leaves[largeId]);
+  if (!large.maySplit) {
+    release(booster, large);
+    return true;
+  }
+  small.histogram = booster.freeHistograms[--booster.freeCount];
+  if (large != small && !large.hasHistogram) large.histogram = booster.freeHistograms[--booster.freeCount];
+  if (!booster.share(Task.Search, booster.bins.groupCount)) return false;
+  small.hasHistogram = large.hasHistogram = true;
+  enqueue(booster, smallId, 0);
+  if (large != small) enqueue(booster, largeId, 1);
+  // The next search may need two.
+  if (booster.freeCount < 2) release(booster, small);
+  if (booster.freeCount < 2) release(booster, large);
+  return true;
+}
+
+/** Takes the best of the groups' splits for leaf `id`, the first on a tie. */
+function enqueue(booster: Booster, id: i32, side: i32): void {
+  const leaf = booster.leaves[id];
+  const best = leaf.split;
+  best.slot = -1;
+  for (let group = 0; leaf.maySplit && group < booster.bins.groupCount; group++) {
+    const split = booster.groupSplits[2 * group + side];
+    if (split.slot >= 0 && (best.slot < 0 || split.gain > best.gain)) best.copy(split);
+  }
+  if (best.slot >= 0) booster.heap.push(-best.gain, id);
+  else release(booster, leaf);
+}
+
+function release(booster: Booster, leaf: Leaf): void {
+  if (leaf.hasHistogram) booster.freeHistograms[booster.freeCount++] = leaf.histogram;
+  leaf.hasHistogram = false;
+}
+
+function writeDirections(goesLeft: View<u8>, feature: Feature, split: Split): void {
+  const isText = feature.column.categoryCount > 0;
+  for (let bin = 0; bin < feature.binCount; bin++)
+    goesLeft[bin] = u8(isText ? hasBit(split.bits, bin) : bin <= split.lastBin);
+  goesLeft[feature.binCount] = u8(split.missingGoesLeft);
+}
+
+/** Stable and free of branches. Returns how many go left. */
+function partition(booster: Booster, bytes: View<u8>, positions: View<i32>, count: i32): i32 {
+  const goesLeft = booster.goesLeft;
+  const spare = booster.spare;
+  let left = 0;
+  for (let i = 0; i < count; i++) {
+    const position = positions[i];
+    positions[left] = position;
+    spare[i - left] = position;
+    left += goesLeft[bytes[GROUP_WIDTH * position]];
+  }
+  positions.from(left).copyFrom(spare, count - left);
+  return left;
+}
+
+function boundChildren(booster: Booster, parent: Leaf, left: Leaf, right: Leaf, direction: i32): void {
+  const scanner = booster.scanners[0];
+  scanner.bounds = parent.bounds;
+  const middle = 0.5 * (scanner.valueOf(left.total) + scanner.valueOf(right.total));
+  left.bounds = childBounds(parent.bounds, middle, -direction);
+  right.bounds = childBounds(parent.bounds, middle, direction);
+}

@@ -1,0 +1,6 @@
+export { reweightRows, sayOf } from "./adaboost";
+export { assistBooster, createBooster, stopBooster } from "./booster";
+export { beginBoostedTree, growBoostedTree } from "./grow";
+export { Loss } from "./loss";
+export { binFeature, startScores, validationLoss } from "./start";
+export { finishBoostedTree } from "./values";

@@ -1,0 +1,49 @@
+// What comes before the first tree: the bins, and the best constant score.
+
+import { Booster } from "./booster";
+import { Loss } from "./loss";
+import { residualQuantile } from "./values";
+
+/** A leaf needs this share of an average row's hessian, or its Newton step could be huge. */
+const MIN_HESSIAN = 1e-3;
+
+export function binFeature(booster: Booster, index: i32): void {
+  booster.bins.add(booster.dataset, index, booster.maxBins, <i32>booster.limits.minRows);
+}
+
+/** Starts every row's score for `output` at the constant of least loss, and returns it. Output 0 goes first. */
+export function startScores(booster: Booster, output: i32): f64 {
+  const objective = booster.objective;
+  const dataset = booster.dataset;
+  const bins = booster.bins;
+  const loss = objective.loss;
+  const scores = objective.scoresOf(output);
+  for (let i = 0; output == 0 && i < bins.rowCount; i++) {
+    objective.targets[i] = dataset.targets[bins.rows[i]] * dataset.targetUnit;
+    objective.weights[i] = dataset.weights[bins.rows[i]] * dataset.weightUnit;
+    booster.order[i] = i;
+    scores[i] = 0.0;
+  }
+  const origin = loss == Loss.squared_error ? objective.targets[0] : 0.0;
+  let sum = 0.0;
+  let weight = 0.0;
+  for (let i = 0; i < bins.trainCount; i++) {
+    const target = objective.targets[i];
+    sum += objective.weights[i] * (loss == Loss.multinomial ? f64(target == <f64>output) : target - origin);
+    weight += objective.weights[i];
+  }
+  const mean = origin + sum / weight;
+  const share = min(max(mean, f64.EPSILON), 1.0 - f64.EPSILON);
+  let start = mean;
+  if (loss == Loss.quantile) start = residualQuantile(booster, booster.order, bins.trainCount);
+  else if (loss == Loss.poisson) start = Math.log(max(mean, f64.MIN_NORMAL_VALUE));
+  else if (loss != Loss.squared_error)
+    start = Math.log(loss == Loss.binomial ? share / (1.0 - share) : share);
+  for (let i = 0; i < bins.rowCount; i++) scores[i] = start;
+  booster.minHessian = (MIN_HESSIAN * (loss == Loss.poisson ? mean : 1.0) * weight) / <f64>bins.trainCount;
+  return start;
+}
+
+export function validationLoss(booster: Booster): f64 {
+  return booster.objective.meanLoss(booster.bins.trainCount);
+}

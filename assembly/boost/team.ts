@@ -1,0 +1,67 @@
+// Shares short bursts of tasks between the thread that leads a fit and any that assist it.
+//
+// The leader posts a number of tickets and takes them itself until none is left, so it never depends on a helper
+// that has not started. A burst lasts microseconds, too short to sleep between, so helpers spin before they doze.
+
+const SPINS_BEFORE_DOZING = 200_000;
+const DOZE_NANOSECONDS = 100_000;
+
+
+@final
+@unmanaged
+export class Team {
+  /** Tasks not yet taken; it goes below zero as threads find none. */
+  private tickets: i32;
+  /** Tasks not yet finished. */
+  private unfinished: i32;
+  private disbanded: i32;
+
+
+  @inline
+  private addressOf(offset: usize): usize {
+    return changetype<usize>(this) + offset;
+  }
+
+
+  @inline
+  get isDisbanded(): bool {
+    return atomic.load<i32>(this.addressOf(offsetof<Team>("disbanded"))) != 0;
+  }
+
+  disband(): void {
+    atomic.store<i32>(this.addressOf(offsetof<Team>("disbanded")), 1);
+  }
+
+  post(taskCount: i32): void {
+    atomic.store<i32>(this.addressOf(offsetof<Team>("unfinished")), taskCount);
+    atomic.store<i32>(this.addressOf(offsetof<Team>("tickets")), taskCount);
+  }
+
+  /** A task's number, or a negative one when none is left. */
+  take(): i32 {
+    return atomic.sub<i32>(this.addressOf(offsetof<Team>("tickets")), 1) - 1;
+  }
+
+  finish(): void {
+    atomic.sub<i32>(this.addressOf(offsetof<Team>("unfinished")), 1);
+  }
+
+  /** Returns false if the team is disbanded first. */
+  awaitTickets(): bool {
+    return this.awaitCount(this.addressOf(offsetof<Team>("tickets")), true);
+  }
+
+  /** Returns false if the team is disbanded first. Without helpers it never waits. */
+  awaitFinished(): bool {
+    return this.awaitCount(this.addressOf(offsetof<Team>("unfinished")), false);
+  }
+
+  private awaitCount(address: usize, isPositive: bool): bool {
+    for (let spins = 0; !this.isDisbanded; spins++) {
+      const count = atomic.load<i32>(address);
+      if (count > 0 == isPositive) return true;
+      if (spins > SPINS_BEFORE_DOZING) atomic.wait<i32>(address, count, DOZE_NANOSECONDS);
+    }
+    return false;
+  }
+}

@@ -1,0 +1,89 @@
+// Boosting as jobs. A task is a round's number, and each round builds on the one before.
+
+import type { Kernels } from "../generated/kernels.js";
+import type { Job } from "../runtime/job.js";
+import { runtime } from "../runtime/runtime.js";
+import { type DatasetInput, loadDataset } from "./dataset.js";
+import { GROW_JOB, type GrowInput, growOne } from "./grow-job.js";
+import { readTree, type TreeNodes } from "./nodes.js";
+
+type BoosterSettings =
+  Parameters<Kernels["createBooster"]> extends [number, number, number, number, ...infer Rest] ? Rest : never;
+
+export interface BoostInput {
+  readonly dataset: DatasetInput;
+  /** The training rows, then the validation rows. */
+  readonly rows: Int32Array;
+  readonly trainCount: number;
+  readonly outputCount: number;
+  readonly settings: BoosterSettings;
+}
+
+export interface Round {
+  /** One per output. */
+  readonly trees: TreeNodes[];
+  /** In the first round, the scores that it starts from. */
+  readonly baseline: number[];
+  /** The validation rows' loss after the round, and in the first also before it. `NaN` where there are none. */
+  readonly losses: number[];
+}
+
+export const BOOST_JOB: Job<BoostInput, number, Round | null> = {
+  name: "boost",
+  isSequential: true,
+  load({ dataset, rows, trainCount, outputCount, settings }, space) {
+    const address = loadDataset(dataset, space);
+    const booster = space.run(({ createBooster }) =>
+      createBooster(address, space.put(rows), rows.length, trainCount, ...settings),
+    );
+    return [booster, dataset.categoryCounts.length, outputCount];
+  },
+  seat: (loaded) => loaded,
+  run([booster, featureCount, outputCount], round, isStopped) {
+    const kernels = runtime().kernels;
+    const { trees, baseline, losses }: Round = { trees: [], baseline: [], losses: [] };
+    if (round === 0) {
+      for (let j = 0; j < featureCount && !isStopped(); j++) kernels.binFeature(booster, j);
+      for (let k = 0; k < outputCount; k++) baseline.push(kernels.startScores(booster, k));
+      losses.push(kernels.validationLoss(booster));
+    }
+    for (let k = 0; k < outputCount; k++) {
+      if (isStopped() || !kernels.beginBoostedTree(booster, k)) return null;
+      while (kernels.growBoostedTree(booster));
+      if (isStopped()) return null;
+      trees.push(readTree(kernels.finishBoostedTree(booster)));
+    }
+    losses.push(kernels.validationLoss(booster));
+    return { trees, baseline, losses };
+  },
+  team: {
+    assist([booster]) {
+      const { assistBooster } = runtime().kernels;
+      while (assistBooster(booster));
+    },
+    disband: ([booster]) => runtime().kernels.stopBooster(booster),
+  },
+};
+
+export interface AdaBoostInput extends GrowInput {
+  readonly learningRate: number;
+}
+
+export interface WeakLearner {
+  readonly nodes: TreeNodes;
+  /** The share of the weight that it gets wrong. */
+  readonly error: number;
+}
+
+export const ADABOOST_JOB: Job<AdaBoostInput, number, WeakLearner | null> = {
+  name: "adaboost",
+  isSequential: true,
+  load: (input, space) => [input.learningRate, ...GROW_JOB.load(input, space)],
+  seat: ([learningRate, ...loaded], space) => [learningRate, ...GROW_JOB.seat(loaded, space)],
+  run([learningRate, grower], round, isStopped) {
+    const tree = growOne(grower, round, isStopped);
+    return tree === null
+      ? null
+      : { nodes: readTree(tree), error: runtime().kernels.reweightRows(grower, tree, learningRate) };
+  },
+};
