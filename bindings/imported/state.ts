@@ -61,13 +61,14 @@ export function findOutputFault(ensemble: Ensemble, classCount: number): string 
   if (!Number.isFinite(size)) return "its leaves do not add up to a finite number";
   const { link } = ensemble;
   if (classCount === 0 || link === "Sigmoid" || link === "Softmax") return undefined;
-  const least = link === "Share" ? 0 : 1;
-  const areShares = !isSigned && lowest >= least - SHARE_TOLERANCE && highest <= 1 + SHARE_TOLERANCE;
+  const isHighEnough =
+    link === "Share" ? lowest >= -SHARE_TOLERANCE : !isSigned && lowest >= 1 - SHARE_TOLERANCE;
+  const areShares = isHighEnough && highest <= 1 + SHARE_TOLERANCE;
   return areShares ? undefined : "its leaves do not add up to probabilities";
 }
 
 /** Bounds on the total of a row's raw outputs and on their size, and whether anything negative adds to them. */
-export function measureOutputs({ members, baseline, divisor }: Ensemble): {
+function measureOutputs({ members, baseline, divisor }: Ensemble): {
   lowest: number;
   highest: number;
   size: number;

@@ -1,0 +1,55 @@
+import {
+  ImportedClassifier,
+  ImportedRegressor,
+  RandomForestClassifier,
+  RandomForestRegressor,
+} from "coppice";
+import { test } from "vitest";
+import { stateOf, withState } from "../../bindings/model/model";
+import { times } from "../support/random";
+import { expectTravels, mixedTable } from "./support";
+
+/** A model of `forest`'s trees, put together in another way. */
+function rearranged(forest, classCount, change) {
+  const { schema, ensemble } = stateOf(forest);
+  const model = classCount > 0 ? new ImportedClassifier() : new ImportedRegressor();
+  return withState(model, {
+    schema,
+    classes: times(classCount),
+    ensemble: { ...ensemble, ...change(ensemble) },
+  });
+}
+
+test.each([
+  ["Identity", 0, [-3]],
+  ["Exp", 0, [0.7]],
+  ["Sigmoid", 2, [0.3]],
+  ["Softmax", 3, [0.5, -0.5, 0.25]],
+])(
+  "the link %s follows each tree's output and scale, a divisor and a baseline",
+  async (link, classCount, start) => {
+    const { X, y, probes } = mixedTable(6, 0);
+    const forest = new RandomForestRegressor({ nEstimators: 6, maxDepth: 4 }).fit(X, y);
+    const model = rearranged(forest, classCount, ({ members }) => ({
+      members: members.map(({ nodes }, i) => ({ nodes, output: i % start.length, scale: (i - 2.7) / 3 })),
+      baseline: Float64Array.from(start),
+      divisor: 1.7,
+      link,
+    }));
+    await expectTravels(model, probes);
+  },
+);
+
+test.each(["Identity", "Softmax"])(
+  "leaves of classes are weighed by their tree's scale, with the link %s",
+  async (link) => {
+    const { X, y, probes } = mixedTable(7, 4);
+    const forest = new RandomForestClassifier({ nEstimators: 4, maxDepth: 4 }).fit(X, y);
+    const model = rearranged(forest, 4, ({ members }) => ({
+      members: members.map((member, i) => ({ ...member, scale: i + 1 })),
+      divisor: 10,
+      link,
+    }));
+    await expectTravels(model, probes);
+  },
+);

@@ -1,0 +1,168 @@
+// COPPICE_FUZZ multiplies the number of runs.
+
+import { CoppiceError, loadModel, RandomForestClassifier, RandomForestRegressor, saveModel } from "coppice";
+import { fromOnnx, toOnnx } from "coppice/onnx";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { stateOf } from "../../bindings/model/model";
+import { MODEL } from "../../bindings/onnx/format";
+import { decode, encode } from "../../bindings/onnx/protobuf";
+import expected from "../fixtures/onnx/expected.json";
+import { times } from "../support/random";
+import { fixture, mixedTable, numbersOf } from "./support";
+
+const SCALE = Number(process.env.COPPICE_FUZZ ?? 1);
+const RUNS = 500 * SCALE;
+
+const FILES = [
+  ...Object.keys(expected).map(fixture),
+  ...[0, 1, 2, 3, 0, 2, 3].map((classCount, seed) => {
+    const { X, y } = mixedTable(seed, classCount);
+    const forest = new (classCount ? RandomForestClassifier : RandomForestRegressor)({
+      nEstimators: 2,
+      maxDepth: 2,
+    });
+    return toOnnx(forest.fit(seed < 4 ? X : X.map((row) => row.slice(3)), y));
+  }),
+];
+
+const NUMBERS = [
+  0,
+  1,
+  2,
+  3,
+  -1,
+  7,
+  9,
+  11,
+  100,
+  0.5,
+  -0.5,
+  1e4,
+  1e5,
+  2 ** 31,
+  2 ** 53,
+  3e38,
+  1e308,
+  5e-324,
+  Infinity,
+  -Infinity,
+  Number.NaN,
+];
+const WORDS =
+  `LEAF BRANCH_LEQ BRANCH_LT BRANCH_GT BRANCH_EQ BRANCH_NEQ NONE LOGISTIC SOFTMAX AVERAGE Add Sum Sub Mul Div Exp
+  Sigmoid Softmax ArgMax Gather Concat Cast Identity ReduceSum ZipMap TreeEnsembleRegressor TreeEnsembleClassifier X
+  label ai.onnx.ml __proto__ {} null`.split(/\s+/);
+
+const index = fc.noBias(fc.nat());
+
+/** Returns whether the file opened. If it does, the model must predict, save and load. */
+function opens(bytes) {
+  let model: ReturnType<typeof fromOnnx>;
+  try {
+    model = fromOnnx(bytes);
+  } catch (error) {
+    if (error instanceof CoppiceError && error.code !== "OUT_OF_MEMORY") return false;
+    throw error;
+  }
+  const { fields } = stateOf(model).schema;
+  const X = times(6, (row) =>
+    fields.map(({ type, categories }, j) => {
+      if (row === 0) return null;
+      return type === "text"
+        ? (categories[row - 1] ?? "other")
+        : type === "number"
+          ? ((row * (j + 2)) % 7) - 3
+          : row % 2;
+    }),
+  );
+  const numbers = numbersOf(model, X);
+  expect(numbers.some(Number.isNaN)).toBe(false);
+  if (model.task === "classification") {
+    expect(numbers.every((share) => Math.abs(share - 0.5) < 0.501)).toBe(true);
+    expect(model.classes).toEqual(expect.arrayContaining(model.predict(X)));
+  }
+  expect(numbersOf(loadModel(saveModel(model)), X)).toEqual(numbers);
+  return true;
+}
+
+function fuzz(edit, damage) {
+  let opened = 0;
+  const property = fc.property(index, fc.array(edit, { minLength: 1, maxLength: 3 }), (at, edits) => {
+    opened += Number(opens(damage(FILES[at % FILES.length], edits)));
+  });
+  fc.assert(property, { seed: 7, numRuns: RUNS });
+  // Damage that always or never stopped a file would test half of what it should.
+  expect(opened / RUNS).toBeGreaterThan(0.03);
+  expect(opened / RUNS).toBeLessThan(0.9);
+}
+
+test("damaged bytes give a working model or a CoppiceError", { timeout: 60_000 * SCALE }, () => {
+  const edit = fc.oneof(
+    { weight: 4, arbitrary: fc.tuple(index, fc.constant(1), fc.uint8Array({ minLength: 1, maxLength: 1 })) },
+    { weight: 1, arbitrary: fc.tuple(index, fc.nat(40), fc.uint8Array({ maxLength: 12 })) },
+    { weight: 1, arbitrary: fc.tuple(index, fc.constant(5), fc.constant([255, 255, 255, 255, 15])) },
+  );
+  fuzz(edit, (file, edits) => {
+    const bytes = Array.from(file);
+    for (const [at, removed, added] of edits) bytes.splice(at % bytes.length, removed, ...added);
+    return Uint8Array.from(bytes);
+  });
+});
+
+/** A copy of a message in which every list is a plain array. */
+function editable(value) {
+  if (typeof value !== "object" || value instanceof Uint8Array) return value;
+  if ("length" in value) return Array.from(value, editable);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, editable(item)]));
+}
+
+/** Every field of every message, and one item of every list of numbers or texts, as `[holder, key]`. */
+function placesIn(holder, pick) {
+  const isPlainList = Array.isArray(holder) && typeof holder[0] !== "object";
+  const keys = isPlainList && holder.length > 0 ? [pick % holder.length] : Object.keys(holder);
+  return keys.flatMap((key) => {
+    const isNested = typeof holder[key] === "object" && !(holder[key] instanceof Uint8Array);
+    return [[holder, key], ...(isNested ? placesIn(holder[key], pick) : [])];
+  });
+}
+
+function change(message, [action, at, pick, choice]) {
+  const places = placesIn(message, pick);
+  if (places.length === 0) return;
+  const [holder, key] = places[at % places.length];
+  const value = holder[key];
+  const from = (items) => items[choice % items.length];
+  if (action === "remove") {
+    if (Array.isArray(holder)) holder.splice(key, 1);
+    else delete holder[key];
+  } else if (action === "repeat" && Array.isArray(holder)) {
+    holder.splice(choice % holder.length, 0, editable(value));
+  } else if (typeof value === "object") {
+    if (Array.isArray(value)) value.reverse();
+    else if (value instanceof Uint8Array) holder[key] = value.map((byte) => byte ^ choice).subarray(pick % 2);
+  } else if (action === "borrow") {
+    holder[key] = from(
+      places.map(([other, name]) => other[name]).filter((each) => typeof each === typeof value),
+    );
+  } else if (typeof value === "string") {
+    holder[key] = from(["", ...WORDS]);
+  } else {
+    const field = Array.isArray(holder) ? places.find(([other, name]) => other[name] === holder)[1] : key;
+    const isFloat = /float|double/.test(field);
+    holder[key] = from(
+      isFloat ? NUMBERS : NUMBERS.filter((each) => Number.isInteger(each) && each < 2 ** 63),
+    );
+  }
+}
+
+test("well-formed files that make no sense give a working model or a CoppiceError", {
+  timeout: 60_000 * SCALE,
+}, () => {
+  const action = fc.constantFrom("replace", "replace", "borrow", "remove", "repeat");
+  fuzz(fc.tuple(action, index, index, index), (file, edits) => {
+    const message = editable(decode(MODEL, file));
+    for (const edit of edits) change(message, edit);
+    return encode(MODEL, message);
+  });
+});
