@@ -1,7 +1,8 @@
 import { CoppiceError } from "../base/errors.js";
-import { conjugateGradients, factorCost } from "./newton-step.js";
+import { conjugateGradients } from "./conjugate-gradients.js";
+import { Diagonal } from "./diagonal.js";
+import { BlockFactors, factorCost } from "./factors.js";
 import type { Objective } from "./objective.js";
-import { BlockFactors, Diagonal } from "./preconditioners.js";
 import { dot, plusScaled } from "./vectors.js";
 
 // Gains are in units of the target's variance.

@@ -18,7 +18,7 @@ export interface WorkflowState<E extends Estimator = Estimator> extends TableSta
 /** The label type that an estimator predicts. */
 export type PredictedLabel<E> = E extends { readonly classes: readonly (infer L extends Label)[] }
   ? L
-  : never;
+  : Label;
 
 /** An estimator that fits other models, and predicts through one of them. It never changes those it was given. */
 export abstract class Workflow<

@@ -34,8 +34,10 @@ function largestSlope(model, rows, y) {
     0,
   ]);
   rows.forEach((row, i) => {
-    const odds = coef.map((each, k) => Math.exp(dot(each, row) + intercept[k]));
-    const total = odds.reduce((a, b) => a + b, coef.length === 1 ? 1 : 0);
+    const scores = coef.map((each, k) => dot(each, row) + intercept[k]);
+    const top = Math.max(0, ...scores);
+    const odds = scores.map((score) => Math.exp(score - top));
+    const total = odds.reduce((a, b) => a + b, coef.length === 1 ? Math.exp(-top) : 0);
     odds.forEach((each, k) => {
       const residual = each / total - Number(y[i] === (coef.length === 1 ? 1 : k));
       for (let j = 0; j <= row.length; j++) slopes[k][j] += residual * (row[j] ?? 1);
@@ -80,6 +82,7 @@ describe("known optima", () => {
   test.each([
     [300, 6, 2, {}],
     [300, 6, 5, { penalty: null }],
+    [1500, 10, 5, { penalty: null }],
     [250, 120, 3, { C: 100 }],
     [40, 5000, 2, {}],
     [30, 2500, 3, {}],
@@ -143,6 +146,14 @@ describe("awkward columns", () => {
     }
   });
 
+  test("the gradient vanishes on tiny tables of several classes with wildly different columns", () => {
+    for (const seed of times(150)) {
+      const X = normalRows(6, 3, seed).map(([a, b, c]) => [a, b * 1e7, c * 1e3]);
+      const labels = [0, 1, 2, 0, 1, 2];
+      expect(largestSlope(fitted(X, labels, { C: 1e-6 }), X, labels) / 1e7).toBeLessThan(1e-9);
+    }
+  });
+
   test("copies of a column share its coefficient, and a constant one gets 0", () => {
     const [slope] = fitted(
       rows.map(([a]) => [a]),
@@ -177,11 +188,29 @@ describe("no optimum", () => {
       asRows([...times(6), ...times(6, (i) => 9 + i)]),
       [...overlap, 2, 3, 3, 2, 2, 3],
     ],
+    [
+      "two pairs apart among many rows",
+      normalRows(2000, 9),
+      normalRows(2000, 9).map(([a], row) => 2 * Number(a > 0) + (row % 2)),
+    ],
     ["all thirty breast cancer columns", cancer.X, cancer.y],
     ["more columns than rows", normalRows(20, 1500), times(20, (row) => row % 2)],
   ])("without a penalty, %s is reported", (_, X, y) => {
     expectError(() => fitted(X, y, { penalty: null }), "NO_OPTIMUM", "separate", 'penalty: "l2"');
     expect(numbersOf(fitted(X, y)).every(Number.isFinite)).toBe(true);
+  });
+
+  test("a separation is reported although one long step hides it", () => {
+    const X = [
+      [0, -1],
+      [0, 1],
+      [-1, 0],
+      [1, 0],
+      [0, 0],
+      [0, 0],
+    ];
+    const run = () => fitted(X, [1, 0, 1, 1, 0, 0], { penalty: null }, [0.6, 0.082, 0.21, 0.32, 20.0, 39.0]);
+    expectError(run, "NO_OPTIMUM", "separate");
   });
 
   test("too few steps are reported, and leave the model as it was", () => {

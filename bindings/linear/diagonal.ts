@@ -1,0 +1,46 @@
+import type { Preconditioner } from "./conjugate-gradients.js";
+import type { Objective } from "./objective.js";
+
+/** About the Hessian's diagonal, once the columns are centred. It needs no more memory than the parameters. */
+export class Diagonal implements Preconditioner {
+  readonly #slotCount: number;
+  readonly #inverses: Float64Array;
+  readonly #means: Float64Array;
+
+  /** With `inOwnUnits`, it is the identity on the coefficients instead, so that a search from 0 finds the smallest. */
+  constructor(objective: Objective, inOwnUnits = false) {
+    const { slotCount, denseCount, variances, ridge, units, hasIntercept } = objective.scaling;
+    const leastUnit = units.reduce(
+      (least, unit) => (unit > 0 && unit < least ? unit : least),
+      Number.MAX_VALUE,
+    );
+    this.#slotCount = slotCount;
+    this.#inverses = new Float64Array(objective.size);
+    this.#means = new Float64Array(objective.size);
+    for (let output = 0, at = 0; output < objective.outputCount; output++) {
+      const { total, sums } = objective.curvatureSums(output);
+      for (let slot = 0; slot < slotCount; slot++, at++) {
+        const diagonal =
+          (slot < denseCount ? total * variances[slot] : sums[slot]) + ridge[slot] + objective.damping;
+        const inverse =
+          inOwnUnits && slot > 0 ? (leastUnit / units[slot]) * (leastUnit / units[slot]) : 1 / diagonal;
+        if (Number.isFinite(inverse)) this.#inverses[at] = inverse;
+        if (hasIntercept && slot > 0 && total > 0) this.#means[at] = sums[slot] / total;
+      }
+    }
+  }
+
+  solve(vector: Float64Array): Float64Array {
+    const [inverses, means] = [this.#inverses, this.#means];
+    const solution = new Float64Array(vector.length);
+    for (let start = 0; start < vector.length; start += this.#slotCount) {
+      let intercept = vector[start] * inverses[start];
+      for (let at = start + 1; at < start + this.#slotCount; at++) {
+        solution[at] = (vector[at] - means[at] * vector[start]) * inverses[at];
+        intercept -= means[at] * solution[at];
+      }
+      solution[start] = intercept;
+    }
+    return solution;
+  }
+}

@@ -1,0 +1,99 @@
+import { conjugateGradients } from "./conjugate-gradients.js";
+import { Diagonal } from "./diagonal.js";
+import { BlockFactors, type Factors, factorCost, JointFactor } from "./factors.js";
+import type { Objective, Point } from "./objective.js";
+import { centerOutputs, dot } from "./vectors.js";
+
+/** Factors that cost no more products than this are made afresh for each step. */
+const CHEAP_FACTORS = 12;
+/** Several classes get one joint factor where that takes about a millisecond, or where products have proved slow. */
+const CHEAP_JOINT_CELLS = 2e6;
+const MAX_JOINT_SIZE = 1024;
+const SLOW_STEPS = 30;
+/** The first damping, per unit of the gradient's length. On handwritten digits, damping halved the time of a fit. */
+const FIRST_CAUTION = 0.1;
+/** The smallest share of its squared residual that a step is asked to leave. */
+const EXACT = 1e-12;
+
+/**
+ * Finds Newton steps for the log loss. Where factors are dear, it works by products with the Hessian, and factorises
+ * once those spent since the last factors have cost as much as new ones.
+ */
+export class StepFinder {
+  factors: Factors | null = null;
+  readonly #objective: Objective;
+  readonly #cost: number;
+  /** Only exact steps tell collinear columns and separable classes apart from slow progress. */
+  readonly #needsExact: boolean;
+  readonly #isAlwaysFresh: boolean;
+  /** No direction has more curvature than this. */
+  readonly #curvatureBound: number;
+  #spent = 0;
+  #stepCount = 0;
+  #caution = FIRST_CAUTION;
+
+  constructor(objective: Objective) {
+    const { isPenalized, ridge, slotCount } = objective.scaling;
+    this.#objective = objective;
+    this.#cost = factorCost(objective);
+    this.#needsExact = !isPenalized && Number.isFinite(this.#cost);
+    this.#isAlwaysFresh = this.#needsExact || this.#cost <= CHEAP_FACTORS;
+    this.#curvatureBound = 2 * slotCount + ridge.reduce((most, each) => Math.max(most, each));
+  }
+
+  /** The step to subtract from `point`, which was evaluated last. */
+  find(point: Point): Float64Array {
+    this.#stepCount++;
+    const step = this.#newtonStep(point);
+    // A true Newton step gains more than this one. One spoilt by rounding must not pass for convergence.
+    const safe = centerOutputs(
+      point.gradient.map((slope) => slope / this.#curvatureBound),
+      this.#objective.scaling.slotCount,
+    );
+    const gain = dot(step, point.gradient);
+    return Number.isFinite(gain) && gain >= dot(safe, point.gradient) ? step : safe;
+  }
+
+  /** Damps more after a step that had to be shortened to `length`, and less after any other. */
+  learn(length: number): void {
+    if (length < 1)
+      this.#caution = (2 * Math.max(this.#caution, FIRST_CAUTION / 10)) / Math.max(length, 1e-3);
+    else this.#caution /= 1.5 * length;
+  }
+
+  #wantsJoint(): boolean {
+    const { outputCount, size, scaling } = this.#objective;
+    if (outputCount === 1 || size > MAX_JOINT_SIZE) return false;
+    return this.#stepCount > SLOW_STEPS || scaling.features.rowCount * size * size <= CHEAP_JOINT_CELLS;
+  }
+
+  #newtonStep({ gradient, loss }: Point): Float64Array {
+    const objective = this.#objective;
+    if (this.#wantsJoint()) {
+      objective.damping = 0;
+      this.factors = this.factors instanceof JointFactor ? this.factors : new JointFactor(objective);
+      return this.factors.update().solve(gradient);
+    }
+    const isDirect = this.#isAlwaysFresh && objective.outputCount === 1;
+    const isDamped = objective.scaling.isPenalized && !isDirect;
+    objective.damping = isDamped ? this.#caution * Math.sqrt(dot(gradient, gradient)) : 0;
+    if (this.#isAlwaysFresh || this.#spent >= this.#cost) {
+      this.factors = (this.factors ?? new BlockFactors(objective)).update();
+      this.#spent = 0;
+      if (objective.outputCount === 1) return this.factors.solve(gradient);
+    }
+    // Far from the optimum, a rough step does as well.
+    const roughness = (gain: number): number => Math.min(0.05, this.#isAlwaysFresh ? gain : Math.sqrt(gain));
+    const { step, products } = conjugateGradients(
+      objective,
+      this.factors ?? new Diagonal(objective),
+      gradient,
+      {
+        target: (start) => start * (this.#needsExact ? EXACT : Math.max(EXACT, roughness(start / loss))),
+        maxProducts: Math.min(1000, Math.max(200, this.#cost)),
+      },
+    );
+    this.#spent += products;
+    return step;
+  }
+}
