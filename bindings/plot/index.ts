@@ -1,0 +1,17 @@
+/**
+ * Pictures of models and results. Each is a standalone SVG string, the same in Node and in browsers.
+ *
+ * @module coppice/plot
+ */
+
+export { type PlotBinsOptions, plotBins } from "./bins.js";
+export { type PlotCoefficientsOptions, plotCoefficients } from "./coefficients.js";
+export { type ImportanceSource, plotImportances } from "./importances.js";
+export { plotImpurityCurve } from "./impurity-curve.js";
+export type { AxesOptions, ChartOptions, ClassNameOptions, ListOptions, PlotOptions } from "./options.js";
+export { type PlotPredictionsOptions, plotPredictions } from "./predictions.js";
+export { plotRoc } from "./roc.js";
+export { plotSelectionCurve } from "./selection-curve.js";
+export type { Named } from "./series.js";
+export { type PlotShapOptions, plotShap } from "./shap.js";
+export { type PlotTreeOptions, plotTree } from "./tree/plot-tree.js";
