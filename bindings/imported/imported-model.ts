@@ -4,18 +4,14 @@ import type { Probabilities } from "../data/matrix.js";
 import type { TableInput } from "../data/table.js";
 import { Estimator } from "../model/estimator.js";
 import type { SavedState } from "../persistence/snapshot.js";
-import {
-  predictLabels,
-  predictProbabilities,
-  predictValues,
-  type TreeModelState,
-} from "../trees/tree-model.js";
-import { loadImported, saveImported } from "./state.js";
+import { predictLabels, predictProbabilities, predictValues } from "../trees/tree-model.js";
+import { withCheckedCodes } from "./codes.js";
+import { type ImportedState, loadImported, saveImported } from "./state.js";
 
 type NoOptions = Record<string, never>;
 
 /** Trees that were grown elsewhere. They come without their training data's statistics. */
-export abstract class ImportedModel<L extends Label> extends Estimator<NoOptions, TreeModelState<L>> {
+export abstract class ImportedModel<L extends Label> extends Estimator<NoOptions, ImportedState<L>> {
   /** Always throws: an imported model does not say how it was trained. */
   fit(): never {
     throw new CoppiceError(
@@ -34,11 +30,11 @@ export abstract class ImportedModel<L extends Label> extends Estimator<NoOptions
     );
   }
 
-  protected saveState(state: TreeModelState<L>): object {
+  protected saveState(state: ImportedState<L>): object {
     return saveImported(state);
   }
 
-  protected loadState(saved: SavedState): TreeModelState<L> {
+  protected loadState(saved: SavedState): ImportedState<L> {
     return loadImported(saved, this.task);
   }
 }
@@ -58,12 +54,12 @@ export class ImportedClassifier<L extends Label = Label> extends ImportedModel<L
 
   /** Each row's likeliest class; on a tie, the first in `classes`. */
   predict(X: TableInput): L[] {
-    return predictLabels(this.state, X);
+    return predictLabels(this.state, withCheckedCodes(this.state, X));
   }
 
   /** Each row's probability of each class, in the order of `classes`. */
   predictProba(X: TableInput): Probabilities<L> {
-    return predictProbabilities(this.state, X);
+    return predictProbabilities(this.state, withCheckedCodes(this.state, X));
   }
 }
 
@@ -76,6 +72,6 @@ export class ImportedRegressor extends ImportedModel<never> {
   }
 
   predict(X: TableInput): Float64Array {
-    return predictValues(this.state, X);
+    return predictValues(this.state, withCheckedCodes(this.state, X));
   }
 }

@@ -1,6 +1,6 @@
 // An imported model has no options to rebuild its ensemble from, so it saves the whole of it.
 
-import { aBoolean, instanceOf, numberWhere, oneOf } from "../base/rules.js";
+import { aBoolean, arrayOf, instanceOf, numberWhere, oneOf } from "../base/rules.js";
 import type { Label } from "../data/labels.js";
 import { type Ensemble, EVERY_CLASS, hasStatistics, predictionWidth } from "../engine/ensemble.js";
 import { saveTrees } from "../engine/saved.js";
@@ -16,11 +16,17 @@ const LINKS = {
   regression: oneOf("Identity", "Exp"),
 };
 
-export function saveImported({ schema, classes, ensemble }: TreeModelState): object {
+export interface ImportedState<L extends Label = Label> extends TreeModelState<L> {
+  /** The positions of the text columns whose categories are known only by whole-number codes. */
+  readonly codeColumns: readonly number[];
+}
+
+export function saveImported({ schema, classes, ensemble, codeColumns }: ImportedState): object {
   const { members, baseline, divisor, link } = ensemble;
   return {
     schema: schema.save(),
     classes,
+    codeColumns,
     trees: saveTrees(members.map(({ nodes }) => nodes)),
     hasClassLeaves: members[0].output === EVERY_CLASS,
     outputs: Int32Array.from(members, ({ output }) => output),
@@ -30,7 +36,7 @@ export function saveImported({ schema, classes, ensemble }: TreeModelState): obj
   };
 }
 
-export function loadImported<L extends Label>(saved: SavedState, task: Task): TreeModelState<L> {
+export function loadImported<L extends Label>(saved: SavedState, task: Task): ImportedState<L> {
   const hasClassLeaves = saved.get("hasClassLeaves", aBoolean);
   const { schema, classes, trees } = loadTreeState<L>(saved, task, hasClassLeaves);
   const baseline = saved.get("baseline", finiteNumbers(classes.length > 2 ? classes.length : 1));
@@ -51,7 +57,8 @@ export function loadImported<L extends Label>(saved: SavedState, task: Task): Tr
   saved.require(!hasStatistics(ensemble), "its trees have row counts");
   const fault = findOutputFault(ensemble, classes.length);
   saved.require(!fault, `${fault}`);
-  return { schema, classes, ensemble };
+  const aTextColumn = numberWhere("the position of a text column", (j) => schema.fields[j]?.type === "text");
+  return { schema, classes, ensemble, codeColumns: saved.get("codeColumns", arrayOf(aTextColumn)) };
 }
 
 /** Says why `ensemble`, whose scales are 1, would not give numbers or `classCount` probabilities, if it would not. */

@@ -1,4 +1,8 @@
 import {
+  AdaBoostClassifier,
+  ExtraTreesClassifier,
+  HistGradientBoostingClassifier,
+  HistGradientBoostingRegressor,
   ImportedClassifier,
   ImportedRegressor,
   RandomForestClassifier,
@@ -9,6 +13,19 @@ import { stateOf, withState } from "../../bindings/model/model";
 import { times } from "../support/random";
 import { expectTravels, mixedTable } from "./support";
 
+test.each([
+  ["boosting on squared error", 0, () => new HistGradientBoostingRegressor({ maxIter: 10 })],
+  ["boosting on counts", 0, () => new HistGradientBoostingRegressor({ maxIter: 10, loss: "poisson" })],
+  ["boosting", 2, () => new HistGradientBoostingClassifier({ maxIter: 10 })],
+  ["boosting", 4, () => new HistGradientBoostingClassifier({ maxIter: 5 })],
+  ["AdaBoost", 2, () => new AdaBoostClassifier()],
+  ["AdaBoost", 4, () => new AdaBoostClassifier()],
+  ["extra trees", 3, () => new ExtraTreesClassifier({ nEstimators: 5 })],
+])("%s with %i classes is served and imported", async (_, classCount, create) => {
+  const { X, y, probes } = mixedTable(8, classCount);
+  await expectTravels(create().fit(X, y), probes);
+});
+
 /** A model of `forest`'s trees, put together in another way. */
 function rearranged(forest, classCount, change) {
   const { schema, ensemble } = stateOf(forest);
@@ -16,6 +33,7 @@ function rearranged(forest, classCount, change) {
   return withState(model, {
     schema,
     classes: times(classCount),
+    codeColumns: [],
     ensemble: { ...ensemble, ...change(ensemble) },
   });
 }

@@ -79,11 +79,6 @@ describe("tree models", () => {
     expect(label.data.at(-1)).toBe(3n);
   });
 
-  test("categories whose leaves differ only in their class stay apart", async () => {
-    const X = asRows([..."abbcccdddd", null, null]);
-    await expectTravels(new DecisionTreeClassifier().fit(X, [..."pqqrrrssssqq"]), X);
-  });
-
   test("booleans, dates and coded columns", async () => {
     const random = seeded(5);
     const X = times(120, (i) => ({

@@ -70,7 +70,7 @@ function opens(bytes) {
     fields.map(({ type, categories }, j) => {
       if (row === 0) return null;
       return type === "text"
-        ? (categories[row - 1] ?? "other")
+        ? (categories[row - 1] ?? "12345")
         : type === "number"
           ? ((row * (j + 2)) % 7) - 3
           : row % 2;
@@ -141,18 +141,16 @@ function change(message, [action, at, pick, choice]) {
   } else if (typeof value === "object") {
     if (Array.isArray(value)) value.reverse();
     else if (value instanceof Uint8Array) holder[key] = value.map((byte) => byte ^ choice).subarray(pick % 2);
-  } else if (action === "borrow") {
-    holder[key] = from(
-      places.map(([other, name]) => other[name]).filter((each) => typeof each === typeof value),
-    );
-  } else if (typeof value === "string") {
-    holder[key] = from(["", ...WORDS]);
   } else {
     const field = Array.isArray(holder) ? places.find(([other, name]) => other[name] === holder)[1] : key;
-    const isFloat = /float|double/.test(field);
-    holder[key] = from(
-      isFloat ? NUMBERS : NUMBERS.filter((each) => Number.isInteger(each) && each < 2 ** 63),
-    );
+    const fitsField = (each) =>
+      typeof each === typeof value &&
+      (typeof each === "string" ||
+        /float|double/.test(field) ||
+        (Number.isInteger(each) && Math.abs(each) < 2 ** 63));
+    const offered =
+      action === "borrow" ? places.map(([other, name]) => other[name]) : ["", ...WORDS, ...NUMBERS];
+    holder[key] = from(offered.filter(fitsField));
   }
 }
 

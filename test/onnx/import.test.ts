@@ -1,4 +1,11 @@
-import { ImportedClassifier, ImportedRegressor, LinearRegression, loadModel, saveModel } from "coppice";
+import {
+  ImportedClassifier,
+  ImportedRegressor,
+  LinearRegression,
+  loadModel,
+  saveModel,
+  shapValues,
+} from "coppice";
 import { fromOnnx, toOnnx } from "coppice/onnx";
 import { describe, expect, test } from "vitest";
 import { hasStatistics } from "../../bindings/engine/ensemble";
@@ -179,6 +186,14 @@ describe("options", () => {
     expect(model.predict(X.map(([a, b, c, code]) => ({ a, b, c, colour: COLOURS[code] })))).toEqual(labels);
   });
 
+  test("text in place of codes is an error, also after saving", () => {
+    const model = loadModel(saveModel(open({ columns: NAMES })));
+    const rows = (colours) => colours.map((colour) => ({ a: 0, b: 0, c: 0, colour }));
+    expectError(() => model.predict(rows([3, null, "red"])), "INVALID_CELL", '"red" at row 2', "categories");
+    expectError(() => model.predictProba(rows([2.5])), "INVALID_CELL", '"2.5"');
+    expect(model.predictProba(rows(["3", "4.0"]))).toEqual(model.predictProba(rows([3, 4])));
+  });
+
   test("inputs of one column each give their names", () => {
     const inputs = [port("age", DataType.double, undefined, 1), port("paid", DataType.bool, undefined, 1)];
     const nodes = [
@@ -218,6 +233,15 @@ describe("an imported model", () => {
     expectError(() => model.featureImportances, "UNSUPPORTED", "permutationImportance");
     expectError(() => model.fit(X, labels), "UNSUPPORTED", "cannot be fitted");
     expect(loadModel(JSON.parse(JSON.stringify(model))).predict(X)).toEqual(labels);
+  });
+
+  test("is explained against background rows", () => {
+    const { X: rows, values } = expected["lightgbm-parts"];
+    const model = fromOnnx(fixture("lightgbm-parts"));
+    expectError(() => shapValues(model, rows), "INVALID_OPTION", "background");
+    const explained = shapValues(model, rows, { background: rows.slice(0, 8) });
+    const totals = explained.values.toArray().map((row) => row.reduce((a, b) => a + b, explained.baseValue));
+    expectClose(totals, values, 5e-7);
   });
 
   test("opens from an ArrayBuffer or a view, and keeps no hold on it", () => {
@@ -266,6 +290,15 @@ describe("a file that cannot be read", () => {
 
   test.each([
     ["circle", () => regressorFile({ nodes_falsenodeids: [0, 0, 0] })],
+    [
+      "circle",
+      () =>
+        regressorFile({
+          nodes_falsenodeids: [0, 0, 0],
+          nodes_modes: ["BRANCH_EQ", "LEAF", "LEAF"],
+          nodes_values: [3, 0, 0],
+        }),
+    ],
     ["node 7 of tree 0", () => regressorFile({ nodes_truenodeids: [7, 0, 0] })],
     ["two nodes with the id 1", () => regressorFile({ nodes_nodeids: [0, 1, 1] })],
     ["tests column 1", () => regressorFile({ nodes_featureids: [1, 0, 0] })],

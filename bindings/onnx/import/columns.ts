@@ -21,6 +21,8 @@ export interface ImportedColumns {
   readonly schema: Schema;
   /** By column: the codes of its categories, if it has any. */
   readonly encodings: readonly (Encoding | undefined)[];
+  /** The columns whose codes nobody has named. */
+  readonly codeColumns: readonly number[];
 }
 
 /** What the trees ask of one column. */
@@ -54,7 +56,10 @@ export function readColumns(reading: Reading, notes: Notes | undefined, naming: 
     return { name, type, categories: [], pooled: false };
   });
   if (!aSavedSchema.accepts({ hasNames, fields })) throw damagedFile("its columns are not distinct");
-  return { schema: new Schema({ hasNames, fields }), encodings };
+  const codeColumns = [...uses]
+    .filter(([j, { codes }]) => codes.size > 0 && !labelled.has(j))
+    .map(([j]) => j);
+  return { schema: new Schema({ hasNames, fields }), encodings, codeColumns };
 }
 
 function chooseNames(

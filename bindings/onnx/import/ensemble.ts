@@ -5,15 +5,14 @@ import { aClassList, type Label } from "../../data/labels.js";
 import { checkLimit, LIMITS } from "../../data/limits.js";
 import { type Ensemble, EVERY_CLASS, type LinkName, type Member } from "../../engine/ensemble.js";
 import { checkNodeCount } from "../../engine/saved.js";
-import { findOutputFault } from "../../imported/state.js";
-import type { TreeModelState } from "../../trees/tree-model.js";
+import { findOutputFault, type ImportedState } from "../../imported/state.js";
 import { damagedFile, unsupportedFile } from "../format.js";
 import type { ImportedColumns } from "./columns.js";
 import type { Reading } from "./graph.js";
 import { type LeafWriter, TreeLayout } from "./layout.js";
 import { mixed, type Part, type Scores, scaled, shifted, widthOf } from "./values.js";
 
-export function buildState(reading: Reading, columns: ImportedColumns): TreeModelState {
+export function buildState(reading: Reading, columns: ImportedColumns): ImportedState {
   const classes = sortClasses(reading.classes);
   checkOutputs(reading.scores, classes.length);
   let scores = { ...reading.scores, link: chooseLink(reading) };
@@ -24,7 +23,8 @@ export function buildState(reading: Reading, columns: ImportedColumns): TreeMode
   }
   const ranks = new Map(classes.map((label, rank) => [label, rank]));
   const outputs = classes.length > 2 ? reading.classes.map((label) => ranks.get(label) as number) : [0];
-  return { schema: columns.schema, classes, ensemble: assemble(scores, outputs, columns, classes.length) };
+  const { schema, codeColumns } = columns;
+  return { schema, classes, codeColumns, ensemble: assemble(scores, outputs, columns, classes.length) };
 }
 
 /** `outputs` has the output of each of the scores. */

@@ -118,7 +118,7 @@ export class TreeLayout {
     let gapGoesLeft = false;
     let row = first;
     do {
-      if (row !== first) this.#visit(tree, row);
+      if (codes.length > 0) this.#visit(tree, row);
       codes.push(values[row]);
       gapGoesLeft ||= gapIsTrue[row] !== 0;
       row = falseRows[row];
