@@ -13,14 +13,7 @@ export {
   encoderCodes,
   encoderValues,
 } from "./encode/encoder";
-export {
-  beginTree,
-  createGrower,
-  finishTree,
-  growerFingerprint,
-  growerVisits,
-  growTree,
-} from "./grow/grower";
+export { beginTree, createGrower, finishTree, growerFingerprint, growTree } from "./grow/grower";
 export { pruningPath } from "./grow/prune";
 export { createSettings } from "./grow/settings";
 export { addTree, createEnsemble } from "./predict/ensemble";

@@ -13,11 +13,7 @@ export async function compileCore(target: string): Promise<void> {
     afterInitialize(initialized: Program): void {
       program = initialized;
     },
-    afterCompile(): void {
-      // V8 optimises a function only between its calls, so a kernel that is folded into its one
-      // long-running caller would stay in the baseline compiler for a whole first fit.
-      binaryen.setOneCallerInlineMaxSize(0);
-    },
+    afterCompile: keepLoopsApart,
   };
   const { error } = await asc.main(["--config", "asconfig.json", "--target", target, "-o", WASM_FILE], {
     stderr: process.stderr,
@@ -27,6 +23,19 @@ export async function compileCore(target: string): Promise<void> {
   const base64 = readFileSync(WASM_FILE).toString("base64");
   writeFileSync("bindings/generated/kernels.ts", declareExports(program as Program));
   writeFileSync("bindings/generated/binary.ts", `export const BINARY: string = "${base64}";\n`);
+}
+
+/**
+ * Stops Binaryen from folding a function with a loop into its caller. V8 optimises a function only between its
+ * calls, and gives a short one better registers.
+ */
+function keepLoopsApart(module: binaryen.Module): void {
+  for (let index = 0; index < module.getNumFunctions(); index++) {
+    const { name, body } = binaryen.getFunctionInfo(module.getFunctionByIndex(index));
+    if (!body || !binaryen.emitText(body).includes("(loop ")) continue;
+    binaryen.setPassArgument("no-inline", name);
+    module.runPasses(["no-inline"]);
+  }
 }
 
 /** Exported functions become the `Kernels` interface and exported `const enum`s become constants. */

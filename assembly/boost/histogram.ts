@@ -23,12 +23,6 @@ export function hessianOf(tally: Tally): i64 {
   return i64x2.extract_lane(tally, 1);
 }
 
-
-@inline
-function addTo(address: usize, tally: Tally): void {
-  v128.store(address, i64x2.add(v128.load(address), tally));
-}
-
 /** Tallies the rows at `positions` for one group, into that group's part of `histogram`. */
 export function fillGroup(
   bins: Bins,
@@ -43,40 +37,55 @@ export function fillGroup(
   for (let slot = first; slot < first + width; slot++) {
     histogram.from(slot * STRIDE).clear(bins.features[slot].binCount + 1);
   }
-  const words = bins.wordsOf(group);
-  const start = histogram.addressOf(first * STRIDE);
-  const step: usize = 16 * STRIDE;
-  for (let i = 0; i < count; i++) {
-    const position = positions[i];
+  fill(histogram.addressOf(first * STRIDE), width, bins.wordsOf(group), positions, count, tallies);
+}
+
+function fill(
+  bins: usize,
+  width: i32,
+  words: View<u64>,
+  positions: View<i32>,
+  count: i32,
+  tallies: View<Tally>,
+): void {
+  for (let next = positions.addressOf(0), end = positions.addressOf(count); next < end; next += 4) {
+    const position = load<i32>(next);
     const tally = tallies[position];
     const word = words.addressOf(position);
-    switch (width) {
-      case 8:
-        addTo(start + 7 * step + 16 * <usize>load<u8>(word, 7), tally);
-      case 7:
-        addTo(start + 6 * step + 16 * <usize>load<u8>(word, 6), tally);
-      case 6:
-        addTo(start + 5 * step + 16 * <usize>load<u8>(word, 5), tally);
-      case 5:
-        addTo(start + 4 * step + 16 * <usize>load<u8>(word, 4), tally);
-      case 4:
-        addTo(start + 3 * step + 16 * <usize>load<u8>(word, 3), tally);
-      case 3:
-        addTo(start + 2 * step + 16 * <usize>load<u8>(word, 2), tally);
-      case 2:
-        addTo(start + step + 16 * <usize>load<u8>(word, 1), tally);
-      default:
-        addTo(start + 16 * <usize>load<u8>(word), tally);
-    }
+    // Every row takes the same branches, so they cost almost nothing.
+    addTo(bins, word, 0, tally);
+    if (width > 1) addTo(bins, word, 1, tally);
+    if (width > 2) addTo(bins, word, 2, tally);
+    if (width > 3) addTo(bins, word, 3, tally);
+    if (width > 4) addTo(bins, word, 4, tally);
+    if (width > 5) addTo(bins, word, 5, tally);
+    if (width > 6) addTo(bins, word, 6, tally);
+    if (width > 7) addTo(bins, word, 7, tally);
   }
+}
+
+
+@inline
+function addTo(bins: usize, word: usize, feature: usize, tally: Tally): void {
+  const address = bins + 16 * (<usize>STRIDE * feature + load<u8>(word + feature));
+  v128.store(address, i64x2.add(v128.load(address), tally));
 }
 
 /** Takes one group's part of `histogram` away from `whole`. */
 export function subtractGroup(bins: Bins, group: i32, whole: View<Tally>, histogram: View<Tally>): void {
   const first = group * bins.featuresPerGroup;
   for (let slot = first; slot < min(first + bins.featuresPerGroup, bins.featureCount); slot++) {
-    for (let i = slot * STRIDE, last = i + bins.features[slot].binCount; i <= last; i++) {
-      whole[i] = i64x2.sub(whole[i], histogram[i]);
-    }
+    subtract(whole.from(slot * STRIDE), histogram.from(slot * STRIDE), bins.features[slot].binCount + 1);
+  }
+}
+
+/** Works in fours; the stride leaves room for that. */
+function subtract(whole: View<Tally>, part: View<Tally>, count: i32): void {
+  const end = whole.addressOf(count);
+  for (let to = whole.addressOf(0), from = part.addressOf(0); to < end; to += 64, from += 64) {
+    v128.store(to, i64x2.sub(v128.load(to), v128.load(from)));
+    v128.store(to, i64x2.sub(v128.load(to, 16), v128.load(from, 16)), 16);
+    v128.store(to, i64x2.sub(v128.load(to, 32), v128.load(from, 32)), 32);
+    v128.store(to, i64x2.sub(v128.load(to, 48), v128.load(from, 48)), 48);
   }
 }

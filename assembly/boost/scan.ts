@@ -131,7 +131,7 @@ export class Scanner {
     const countMask = this.limits.countMask;
     const minRows = this.limits.minRows;
     const l2 = this.limits.l2;
-    const mostRows = (hessianOf(this.total) & countMask) - minRows;
+    const spareRows = <u64>((hessianOf(this.total) & countMask) - 2 * minRows);
     const totalGradient = <f64>gradientOf(this.total);
     const totalHessian = <f64>hessianOf(this.total) + 2.0 * l2;
     let gradient = gradientOf(start);
@@ -140,14 +140,18 @@ export class Scanner {
     for (let bin = 0; bin < count; bin++) {
       gradient += load<i64>(histogram.addressOf(bin));
       hessian += load<i64>(histogram.addressOf(bin), 8);
-      if ((hessian & countMask) < minRows) continue;
-      if ((hessian & countMask) > mostRows) break;
+      const rows = hessian & countMask;
       const leftGradient = <f64>gradient;
       const rightGradient = totalGradient - leftGradient;
       const leftHessian = <f64>hessian + l2;
       const rightHessian = totalHessian - leftHessian;
       const score = leftGradient * leftGradient * rightHessian + rightGradient * rightGradient * leftHessian;
-      if (score > this.bar * leftHessian * rightHessian && this.offer(i64x2(gradient, hessian))) winner = bin;
+      const isLegal = i32(<u64>(rows - minRows) <= spareRows);
+      if (
+        isLegal & i32(score > this.bar * leftHessian * rightHessian) &&
+        this.offer(i64x2(gradient, hessian))
+      )
+        winner = bin;
     }
     return winner;
   }

@@ -14,9 +14,10 @@ import { Sample } from "../split/sample";
 import { Splitter } from "../split/splitter";
 import { childBounds, clamp, unbounded } from "../tree/bounds";
 import { createTree, Tree } from "../tree/tree";
+import { Blocks } from "./blocks";
 import { Bootstrap, startStream, Stream } from "./bootstrap";
 import { Collapser } from "./collapse";
-import { applySplit } from "./partition";
+import { applySplit, resolveThresholds } from "./partition";
 import { Pruner } from "./prune";
 import { Settings } from "./settings";
 
@@ -48,6 +49,7 @@ export class Grower {
   /** By node, under monotonic constraints: the lowest and highest value that it may have. */
   bounds: View<v128>;
 
+  blocks: Blocks;
   stack: View<i32>;
   stackSize: i32;
   heap: Heap;
@@ -94,8 +96,12 @@ export function createGrower(dataset: Dataset, settings: Settings): Grower {
   grower.depths = reserve<i32>(nodes);
   grower.leftCounts = reserve<i32>(nodes);
   if (dataset.hasDirections) grower.bounds = reserve<v128>(nodes);
-  if (grower.isBestFirst) grower.heap = Heap.create(leaves);
-  else grower.stack = reserve<i32>(leaves);
+  if (grower.isBestFirst) {
+    grower.heap = Heap.create(leaves);
+  } else {
+    grower.stack = reserve<i32>(leaves);
+    grower.blocks = Blocks.create(dataset, settings.maxFeatures);
+  }
   if (settings.ccpAlpha > 0.0) grower.pruner = Pruner.create(nodes);
   if (grower.isBestFirst || settings.ccpAlpha > 0.0) {
     grower.collapser = Collapser.create(nodes, setBytes, leafEntries, dataset.classCount);
@@ -132,6 +138,7 @@ export function beginTree(grower: Grower, treeIndex: i32): void {
   grower.tree.nodeCount = grower.leafCount = 1;
   grower.stackSize = 0;
   if (grower.isBestFirst) grower.heap.size = 0;
+  else grower.blocks.reset();
   if (grower.dataset.hasDirections) grower.bounds[0] = unbounded();
   open(grower, 0, 0, count, 0, true);
 }
@@ -147,7 +154,10 @@ export function growTree(grower: Grower): bool {
       openChildren(grower, grower.heap.pop(), grower.leafCount < grower.settings.maxLeaves);
     } else {
       if (grower.stackSize == 0) return false;
-      openChildren(grower, grower.stack[--grower.stackSize], true);
+      const id = grower.stack[--grower.stackSize];
+      const rows = grower.rows.from((~grower.depths[id] & 1) * grower.bufferSize + grower.starts[id]);
+      splitter.columns = grower.blocks.columnsFor(rows, grower.tree.rows[id], grower.stackSize);
+      openChildren(grower, id, true);
     }
   }
   return true;
@@ -156,8 +166,15 @@ export function growTree(grower: Grower): bool {
 /** The grown tree, after pruning. It is valid until the next `beginTree`. */
 export function finishTree(grower: Grower): Tree {
   const settings = grower.settings;
-  if (!grower.isBestFirst && settings.ccpAlpha == 0.0) return grower.tree;
+  const collapses = grower.isBestFirst || settings.ccpAlpha > 0.0;
+  const tree = collapses ? collapse(grower) : grower.tree;
+  if (!settings.isRandom) resolveThresholds(tree, grower.dataset.columns);
+  return tree;
+}
+
+function collapse(grower: Grower): Tree {
   const isCollapsed = grower.collapser.isCollapsed;
+  const ccpAlpha = grower.settings.ccpAlpha;
   const unopened = grower.isBestFirst ? grower.heap.size : 0;
   isCollapsed.clear(grower.tree.nodeCount + 2 * unopened);
   for (let i = 0; i < unopened; i++) {
@@ -165,17 +182,12 @@ export function finishTree(grower: Grower): Tree {
     openChildren(grower, id, false);
     isCollapsed[id] = 1;
   }
-  if (settings.ccpAlpha > 0.0) grower.pruner.prune(grower.tree, isCollapsed, settings.ccpAlpha);
+  if (ccpAlpha > 0.0) grower.pruner.prune(grower.tree, isCollapsed, ccpAlpha);
   return grower.collapser.collapse(grower.tree);
 }
 
 export function growerFingerprint(grower: Grower): i32 {
   return grower.fingerprint;
-}
-
-/** Rows times features searched for the last tree. */
-export function growerVisits(grower: Grower): f64 {
-  return grower.splitter.visits;
 }
 
 function openChildren(grower: Grower, parent: i32, maySplit: bool): void {
@@ -239,7 +251,7 @@ function open(grower: Grower, id: i32, start: i32, count: i32, depth: i32, maySp
     node.prepare(grower.rows.from(here));
     if (splitter.choose(start) && splitter.search.contest.gain >= grower.minGain) {
       const there = (~depth & 1) * grower.bufferSize + start;
-      const column = dataset.columns[splitter.feature];
+      const column = splitter.columns[splitter.feature];
       const rows = grower.rows.from(there);
       grower.leftCounts[id] = applySplit(splitter, column, tree, id, rows, grower.samples.from(there));
       grower.starts[id] = start;

@@ -2,6 +2,7 @@
 
 import { Column } from "../encode/dataset";
 import { View } from "../memory/view";
+import { item } from "../sort/sort";
 import { gather, highestLane, lowestLane, replaceCode, translateCodes } from "../split/gather";
 import { Sample } from "../split/sample";
 import { Search } from "../split/search";
@@ -26,9 +27,8 @@ export function applySplit(
     translateCodes(search, splitter.categoryPlaces, 0);
   } else {
     if (missing == Missing.Left) replaceCode(search, column.missingCode, -1);
-    tree.threshold[id] = isNaN(splitter.drawnThreshold)
-      ? thresholdAt(search, column, cut)
-      : splitter.drawnThreshold;
+    if (splitter.isRandom) tree.threshold[id] = splitter.drawnThreshold;
+    else tree.threshold.cast<u64>()[id] = codesAround(search, cut);
   }
   const leftCount = countBelow(search, cut);
   partition(search, cut, leftCount, rows, samples);
@@ -39,8 +39,24 @@ export function applySplit(
   return leftCount;
 }
 
-/** Halfway between the node's values on either side of `cut`; infinite where one side has only missing ones. */
-function thresholdAt(search: Search, column: Column, cut: i32): f64 {
+/**
+ * Replaces the two codes that each threshold holds during growth by the point halfway between their values, which
+ * is infinite where one side has only missing ones. Left to one loop, the cache misses on the values overlap.
+ */
+export function resolveThresholds(tree: Tree, columns: View<Column>): void {
+  const codes = tree.threshold.cast<i32>();
+  for (let id = 0; id < tree.nodeCount; id++) {
+    if (tree.isLeaf(id) || tree.span[id] > 0) continue;
+    const column = columns[tree.feature[id]];
+    const right = codes[2 * id];
+    const left = codes[2 * id + 1];
+    if (right == column.missingCode) tree.threshold[id] = Infinity;
+    else tree.threshold[id] = left < 0 ? -Infinity : midpoint(column.values[left], column.values[right]);
+  }
+}
+
+/** The node's highest code under `cut`, or -1, in the upper half, and its lowest code from `cut` on in the lower. */
+function codesAround(search: Search, cut: i32): u64 {
   const codes = search.codes;
   const cuts = i32x4.splat(cut);
   let highestLeft = i32x4.splat(-1);
@@ -51,11 +67,7 @@ function thresholdAt(search: Search, column: Column, cut: i32): f64 {
     highestLeft = i32x4.max_s(highestLeft, v128.or(four, v128.not(goesLeft)));
     lowestRight = i32x4.min_u(lowestRight, v128.or(four, goesLeft));
   }
-  const leftCode = highestLane(highestLeft);
-  const rightCode = lowestLane(lowestRight);
-  if (rightCode == column.missingCode) return Infinity;
-  if (leftCode < 0) return -Infinity;
-  return midpoint(column.values[leftCode], column.values[rightCode]);
+  return item(highestLane(highestLeft), lowestLane(lowestRight));
 }
 
 /** Appends the node's category set. A category that the node did not see follows the heavier child. */

@@ -95,7 +95,7 @@ export function addOutOfBagVotes(
   for (let first = 0; first < bag.rowCount; first += MAX_SLOTS) {
     for (let slot = 0, count = bag.walkFrom(tree, first); slot < count; slot++) {
       const row = bag.rows[first + slot];
-      addLeaf(bag.walker.nodes[slot], ensemble.outputs[tree], 1.0, sums.from(row * ensemble.outputCount));
+      addLeaf(bag.walker.leaves[slot], ensemble.outputs[tree], 1.0, sums.from(row * ensemble.outputCount));
       votes[row] += 1;
     }
   }
@@ -131,7 +131,7 @@ export function addPermutationRises(bag: OutOfBag, tree: i32, treeIndex: i32, ri
       const row = rows[first + slot];
       const address = bag.addressOf(row);
       const target = dataset.targets[row] * dataset.targetUnit;
-      const error = squaredError(bag.walker.nodes[slot], output, target);
+      const error = squaredError(bag.walker.leaves[slot], output, target);
       for (let node = bag.ensemble.roots[tree]; node.isSplit; node = node.next(node.cellIn(address))) {
         const feature = node.feature;
         if (bag.lastSeen[feature] == first + slot + 1) continue;

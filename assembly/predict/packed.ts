@@ -70,19 +70,7 @@ export class PackedNode {
     return load<f64>(row + (this.info >> FLAG_BITS));
   }
 
-  /** The next node for a value that is present, at a node without a set. */
-  @inline
-  byThreshold(value: f64): PackedNode {
-    return this.child(u32(value > this.payload));
-  }
-
-  /** The next node for any value, at a node without a set. */
-  @inline
-  byThresholdOrGap(value: f64): PackedNode {
-    return this.child(u32(value > this.payload) | (u32(value != value) & this.info));
-  }
-
-  /** The next node for any value at any node. Both kinds of test are made, since a branch would be a guess. */
+  /** The next node for any value. Both kinds of test are made, since a branch would be a guess. */
   @inline
   next(value: f64): PackedNode {
     const info = this.info;
@@ -92,12 +80,8 @@ export class PackedNode {
       (<u32>reinterpret<u64>(value + 4503599627370496.0)) & (select(0xffff, 0, value == value) & setMask);
     const isInSet = (<u32>load<u8>((this.reference & setMask) + (category >> 3))) >> (category & 7);
     const goesRight = (isInSet & setMask) | (u32(value > this.payload) & ~setMask);
-    return this.child(select(goesRight, info, value == value) & 1);
-  }
-
-
-  @inline
-  private child(goesRight: u32): PackedNode {
-    return changetype<PackedNode>(this.left + ((goesRight << 4) & this.info));
+    return changetype<PackedNode>(
+      this.left + ((select(goesRight, info, value == value) << 4) & info & IS_SPLIT),
+    );
   }
 }

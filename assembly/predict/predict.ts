@@ -71,7 +71,7 @@ export function findLeaves(
       walker.walk(rows, terrainOf(ensemble, hasGaps));
       for (let i = 0; i < rows; i++) {
         leaves[(row + i) * treeCount + tree] = <i32>(
-          ((changetype<usize>(walker.nodes[i]) - root) / NODE_BYTES)
+          ((changetype<usize>(walker.leaves[i]) - root) / NODE_BYTES)
         );
       }
     }
@@ -118,7 +118,7 @@ function addLeaves(
   for (let tree = 0; tree < trees; tree++) {
     const output = ensemble.outputs[firstTree + tree];
     const scale = ensemble.scales[firstTree + tree];
-    const leaves = walker.nodes.from(tree * rows);
+    const leaves = walker.leaves.from(tree * rows);
     for (let row = 0; row < rows; row++) addLeaf(leaves[row], output, scale, sums.from(row * outputCount));
   }
 }

@@ -1,14 +1,14 @@
 // Walks many (row, tree) *slots* to their leaves at once.
 //
-// One walk is a chain of dependent loads, and a branch per node is a coin toss. So each pass takes four slots
-// at a time a few steps without branching, and keeps the slots that have not reached a leaf for the next.
+// One walk is a chain of dependent loads, and a branch per node is a coin toss. So each pass takes every walking
+// slot one step, without branching and with no step waiting for another. Slots that have arrived step in place
+// until they are many enough to be worth taking out.
 
 import { create, reserve } from "../memory/reserve";
 import { View } from "../memory/view";
-import { PackedNode } from "./packed";
+import { FLAG_BITS, IS_SPLIT, PackedNode } from "./packed";
 
 export const MAX_SLOTS = 512;
-const STEPS_PER_PASS = 4;
 
 /** What a walk must be ready for. Each is slower than the one before. */
 export const enum Terrain {
@@ -17,96 +17,131 @@ export const enum Terrain {
   Sets,
 }
 
+/** Offsets from a slot's node to its row and its number, so that one pointer serves a loop. */
+const ROW: usize = 4 * MAX_SLOTS + 64;
+const NUMBER: usize = 2 * ROW;
+
 
 @final
 @unmanaged
 export class Walker {
-  /** By slot: its node, which starts as a root and ends as a leaf, and the address of its row. */
+  /** The walking slots: each one's node, the address of its row, and its number. The caller sets the first two. */
   nodes: View<PackedNode>;
   rows: View<usize>;
-  active: View<i32>;
+  /** By slot number, where it ended. */
+  leaves: View<PackedNode>;
 
   static create(): Walker {
     const walker = create<Walker>();
-    walker.nodes = reserve<PackedNode>(MAX_SLOTS);
-    walker.rows = reserve<usize>(MAX_SLOTS);
-    walker.active = reserve<i32>(MAX_SLOTS);
+    walker.nodes = reserve<u8>(3 * <i32>ROW).cast<PackedNode>();
+    walker.rows = changetype<View<usize>>(walker.nodes.addressOf(0) + ROW);
+    walker.leaves = reserve<PackedNode>(MAX_SLOTS);
     return walker;
   }
 
   walk(slotCount: i32, terrain: Terrain): void {
-    const active = this.active;
-    for (let slot = 0; slot < slotCount; slot++) active[slot] = slot;
-    for (let count = slotCount; count > 0;) {
-      // Walking a slot twice does no harm, so the last one fills its group of four.
-      active.setVector(count, i32x4.splat(active[count - 1]));
-      if (terrain == Terrain.Plain) advancePlain(this, count);
-      else if (terrain == Terrain.Gaps) advanceWithGaps(this, count);
-      else advanceWithSets(this, count);
-      count = dropFinished(this, count);
+    const first = this.nodes.addressOf(0);
+    for (let slot = 0; slot < slotCount; slot += 4) {
+      v128.store(this.nodes.addressOf(slot), i32x4.add(i32x4.splat(slot), i32x4(0, 1, 2, 3)), NUMBER);
+    }
+    for (let end = this.nodes.addressOf(slotCount); end > first; end = dropArrived(first, end, this.leaves)) {
+      // Copies of the last slot fill its group of four.
+      v128.store(end, v128.load32_splat(end - 4));
+      v128.store(end, v128.load32_splat(end - 4, ROW), ROW);
+      const count = (<i32>(end - first)) >> 2;
+      let walking: i32;
+      do {
+        if (terrain == Terrain.Plain) walking = stepPlain(first, end);
+        else walking = terrain == Terrain.Gaps ? stepWithGaps(first, end) : stepWithSets(first, end);
+      } while (3 * walking > 2 * count);
     }
   }
 }
 
-function advancePlain(walker: Walker, count: i32): void {
-  advance(walker, count, Terrain.Plain);
+function stepPlain(first: usize, end: usize): i32 {
+  return stepByThreshold(first, end, false);
 }
 
-function advanceWithGaps(walker: Walker, count: i32): void {
-  advance(walker, count, Terrain.Gaps);
+function stepWithGaps(first: usize, end: usize): i32 {
+  return stepByThreshold(first, end, true);
 }
 
-function advanceWithSets(walker: Walker, count: i32): void {
-  advance(walker, count, Terrain.Sets);
-}
-
-
+/** Takes each slot one step. Returns how many were at a split. */
 @inline
-function advance(walker: Walker, count: i32, terrain: Terrain): void {
-  const nodes = walker.nodes;
-  const rows = walker.rows;
-  for (
-    let group = walker.active, end = group.addressOf(count);
-    group.addressOf(0) < end;
-    group = group.from(4)
-  ) {
-    let a = nodes[group[0]];
-    let b = nodes[group[1]];
-    let c = nodes[group[2]];
-    let d = nodes[group[3]];
-    const rowA = rows[group[0]];
-    const rowB = rows[group[1]];
-    const rowC = rows[group[2]];
-    const rowD = rows[group[3]];
-    for (let i = 0; i < STEPS_PER_PASS; i++) {
-      a = step(a, rowA, terrain);
-      b = step(b, rowB, terrain);
-      c = step(c, rowC, terrain);
-      d = step(d, rowD, terrain);
+function stepByThreshold(first: usize, end: usize, hasGaps: bool): i32 {
+  const isSplit = i32x4.splat(IS_SPLIT);
+  let splits = i32x4.splat(0);
+  for (let at = first; at < end; at += 16) {
+    const a = load<usize>(at);
+    const b = load<usize>(at, 4);
+    const c = load<usize>(at, 8);
+    const d = load<usize>(at, 12);
+    const firstValues = v128.load64_lane(
+      cellOf(b, load<usize>(at, ROW + 4)),
+      v128.load64_zero(cellOf(a, load<usize>(at, ROW))),
+      1,
+    );
+    const lastValues = v128.load64_lane(
+      cellOf(d, load<usize>(at, ROW + 12)),
+      v128.load64_zero(cellOf(c, load<usize>(at, ROW + 8))),
+      1,
+    );
+    const nodeA = v128.load(a);
+    const nodeB = v128.load(b);
+    const nodeC = v128.load(c);
+    const nodeD = v128.load(d);
+    const firstLinks = i64x2.shuffle(nodeA, nodeB, 1, 3);
+    const lastLinks = i64x2.shuffle(nodeC, nodeD, 1, 3);
+    const infos = i32x4.shuffle(firstLinks, lastLinks, 1, 3, 5, 7);
+    let goesRight = evenLanes(
+      f64x2.gt(firstValues, i64x2.shuffle(nodeA, nodeB, 0, 2)),
+      f64x2.gt(lastValues, i64x2.shuffle(nodeC, nodeD, 0, 2)),
+    );
+    if (hasGaps) {
+      const isGap = evenLanes(f64x2.ne(firstValues, firstValues), f64x2.ne(lastValues, lastValues));
+      goesRight = v128.or(goesRight, v128.and(isGap, i32x4.shl(infos, ctz(IS_SPLIT))));
     }
-    nodes[group[0]] = a;
-    nodes[group[1]] = b;
-    nodes[group[2]] = c;
-    nodes[group[3]] = d;
+    const steps = v128.and(infos, isSplit);
+    v128.store(at, i32x4.add(evenLanes(firstLinks, lastLinks), v128.and(steps, goesRight)));
+    splits = i32x4.add(splits, steps);
   }
+  splits = i32x4.add(splits, i32x4.shuffle(splits, splits, 2, 3, 0, 1));
+  return (i32x4.extract_lane(splits, 0) + i32x4.extract_lane(splits, 1)) >> ctz(IS_SPLIT);
 }
 
 
 @inline
-function step(node: PackedNode, row: usize, terrain: Terrain): PackedNode {
-  const value = node.cellIn(row);
-  if (terrain == Terrain.Plain) return node.byThreshold(value);
-  return terrain == Terrain.Gaps ? node.byThresholdOrGap(value) : node.next(value);
+function cellOf(node: usize, row: usize): usize {
+  return row + (changetype<PackedNode>(node).info >> FLAG_BITS);
 }
 
-function dropFinished(walker: Walker, count: i32): i32 {
-  const active = walker.active;
-  const nodes = walker.nodes;
-  let kept = 0;
-  for (let i = 0; i < count; i++) {
-    const slot = active[i];
-    active[kept] = slot;
-    kept += i32(nodes[slot].isSplit);
+
+@inline
+function evenLanes(first: v128, last: v128): v128 {
+  return i32x4.shuffle(first, last, 0, 2, 4, 6);
+}
+
+function stepWithSets(first: usize, end: usize): i32 {
+  let splits: u32 = 0;
+  for (let at = first; at < end; at += 4) {
+    const node = load<PackedNode>(at);
+    splits += node.info & IS_SPLIT;
+    store<PackedNode>(at, node.next(node.cellIn(load<usize>(at, ROW))));
+  }
+  return splits >> ctz(IS_SPLIT);
+}
+
+/** Notes where each slot is, keeps those at a split, and returns their new end. */
+function dropArrived(first: usize, end: usize, leaves: View<PackedNode>): usize {
+  let kept = first;
+  for (let at = first; at < end; at += 4) {
+    const node = load<PackedNode>(at);
+    const number = load<i32>(at, NUMBER);
+    leaves[number] = node;
+    store<PackedNode>(kept, node);
+    store<usize>(kept, load<usize>(at, ROW), ROW);
+    store<i32>(kept, number, NUMBER);
+    kept += (node.info & IS_SPLIT) >> 2;
   }
   return kept;
 }

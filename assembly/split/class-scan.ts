@@ -47,12 +47,19 @@ export function scanClassBins(search: Search, binCount: i32, stride: i32): void 
 function fillBins(search: Search, stride: i32): void {
   const cells = search.bins.from(-search.lowest * stride);
   const codes = search.codes;
-  const positions = search.positions;
-  const terms = search.node.terms;
-  for (let i = 0, count = search.count; i < count; i++) {
-    const position = positions[i];
-    cells[codes[i] * stride + labelAt(terms, position)] += weightAt(terms, position);
+  const terms = search.terms;
+  for (let i = 0, count = search.count; i < count; i += 2) {
+    const code = codes.addressOf(i);
+    const term = terms.addressOf(i);
+    addWeight(cells.addressOf(load<i32>(code) * stride + load<i32>(term, 8)), load<f64>(term));
+    addWeight(cells.addressOf(load<i32>(code, 4) * stride + load<i32>(term, 24)), load<f64>(term, 16));
   }
+}
+
+
+@inline
+function addWeight(address: usize, weight: f64): void {
+  store<f64>(address, load<f64>(address) + weight);
 }
 
 /** Tries the cut below each of the sorter's items. */
@@ -60,7 +67,7 @@ export function scanSortedClasses(search: Search): void {
   const node = search.node;
   const items = search.sorter.items;
   const count = search.count;
-  const terms = node.terms;
+  const terms = search.terms;
   const moved = search.moved;
   const factors = node.classFactors;
   const totals = node.classWeights;

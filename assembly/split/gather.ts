@@ -2,6 +2,7 @@
 
 import { Column } from "../encode/dataset";
 import { View } from "../memory/view";
+import { padTerms } from "./sample";
 import { Search } from "./search";
 
 
@@ -39,7 +40,7 @@ export function gather(search: Search, column: Column): void {
     lowest = i32x4.min_s(lowest, four);
     highest = i32x4.max_s(highest, four);
   }
-  search.positions = search.allPositions;
+  search.terms = search.node.terms;
   search.count = count;
   search.lowest = lowestLane(lowest);
   search.highest = highestLane(highest);
@@ -57,7 +58,11 @@ export function dropLowest(search: Search): void {
     positions[kept] = i;
     kept += i32(code != lowest);
   }
-  search.positions = positions;
+  const terms = (search.terms = search.someTerms);
+  const allTerms = search.node.terms;
+  for (let i = 0; i < kept; i++) terms[i] = allTerms[positions[i]];
+  codes.setVector(kept, i32x4.splat(search.highest));
+  padTerms(terms, kept);
   search.count = kept;
   search.lowest = lowest + 1;
 }
@@ -87,6 +92,7 @@ export function replaceCode(search: Search, from: i32, to: i32): void {
 export function translateCodes(search: Search, table: View<i32>, highest: i32): void {
   const codes = search.codes;
   for (let i = 0, count = search.count; i < count; i++) codes[i] = table[codes[i]];
+  codes.setVector(search.count, i32x4.splat(0));
   search.lowest = 0;
   search.highest = highest;
 }

@@ -8,7 +8,7 @@
 import { View } from "../memory/view";
 import { item, keyAt } from "../sort/sort";
 import { reaches } from "./contest";
-import { noRows, pair, residualOf, weightOf } from "./pair";
+import { addPair, noRows, pair, residualOf, weightOf } from "./pair";
 import { scanSortedPairs } from "./pair-scan";
 import { Search } from "./search";
 
@@ -28,16 +28,28 @@ export function narrowAndScan(search: Search): void {
 
 /** A bucket is two pairs: its rows with a positive residual, then those with a negative one. */
 function fillBuckets(search: Search, shift: i32): void {
-  const halves = search.bins.cast<v128>();
-  const codes = search.codes;
-  const positions = search.positions;
-  const terms = search.node.terms;
-  const lowest = search.lowest;
-  for (let i = 0, count = search.count; i < count; i++) {
-    const term = terms.addressOf(positions[i]);
-    const half = 2 * ((codes[i] - lowest) >> shift) + (load<u32>(term, 12) >> 31);
-    halves[half] = f64x2.add(halves[half], v128.load(term));
+  const halves = search.bins.addressOf(0);
+  const lowest = i32x4.splat(search.lowest);
+  const end = search.codes.addressOf(search.count);
+  for (
+    let code = search.codes.addressOf(0), term = search.terms.addressOf(0);
+    code < end;
+    code += 16, term += 64
+  ) {
+    const buckets = i32x4.shr_u(i32x4.sub(v128.load(code), lowest), shift);
+    const addresses = i32x4.add(i32x4.shl(buckets, 5), i32x4.splat(<i32>halves));
+    addToHalf(i32x4.extract_lane(addresses, 0), term, 0);
+    addToHalf(i32x4.extract_lane(addresses, 1), term, 16);
+    addToHalf(i32x4.extract_lane(addresses, 2), term, 32);
+    addToHalf(i32x4.extract_lane(addresses, 3), term, 48);
   }
+}
+
+
+@inline
+function addToHalf(bucket: usize, terms: usize, offset: usize): void {
+  const isNegative = load<u32>(terms + offset, 12) >> 31;
+  addPair(bucket + (isNegative << 4), v128.load(terms + offset));
 }
 
 /** Tries the cuts between buckets, and lists each bucket that a rough bound cannot rule out. */
@@ -138,14 +150,23 @@ function scanSuspects(search: Search, suspectCount: i32, shift: i32): void {
 
 function listSuspectRows(search: Search, items: View<u64>, shift: i32): i32 {
   const codes = search.codes;
-  const positions = search.positions;
+  const count = search.count;
   const isSuspect = search.isSuspect;
   const lowest = search.lowest;
   let listed = 0;
-  for (let i = 0, count = search.count; i < count; i++) {
-    const key = codes[i] - lowest;
-    items[listed] = item(key, positions[i]);
-    listed += isSuspect[key >> shift];
+  for (let i = 0; i < count; i += 4) {
+    const buckets = i32x4.shr_u(i32x4.sub(codes.vectorAt(i), i32x4.splat(lowest)), shift);
+    const anySuspect =
+      isSuspect[i32x4.extract_lane(buckets, 0)] |
+      isSuspect[i32x4.extract_lane(buckets, 1)] |
+      isSuspect[i32x4.extract_lane(buckets, 2)] |
+      isSuspect[i32x4.extract_lane(buckets, 3)];
+    if (!anySuspect) continue;
+    for (let j = i; j < i + 4; j++) {
+      const key = codes[j] - lowest;
+      items[listed] = item(key, j);
+      listed += isSuspect[key >> shift] & u8(j < count);
+    }
   }
   return listed;
 }

@@ -5,7 +5,7 @@ import { create, reserve } from "../memory/reserve";
 import { View } from "../memory/view";
 import { Criterion, divergence } from "./criterion";
 import { pair } from "./pair";
-import { labelAt, Sample, targetAt, weightAt } from "./sample";
+import { labelAt, padTerms, Sample, targetAt, weightAt } from "./sample";
 
 
 @final
@@ -79,6 +79,7 @@ export class Node {
     const own = this.rows;
     for (let i = 0; i < count; i += 4) own.setVector(i, rows.vectorAt(i));
     own.setVector(count, i32x4.splat(rows[0]));
+    padTerms(this.terms, count);
     if (!this.hasClassLeaves) return;
     if (this.usesPairs) this.writeClassPairs();
     else this.writeClassTerms();

@@ -50,9 +50,8 @@ function sortCodes(search: Search): void {
   }
   const items = search.sorter.items;
   const codes = search.codes;
-  const positions = search.positions;
   const lowest = search.lowest;
-  for (let i = 0; i < count; i++) items[i] = item(codes[i] - lowest, positions[i]);
+  for (let i = 0; i < count; i++) items[i] = item(codes[i] - lowest, i);
   search.sorter.sort(items, count, search.highest - lowest);
 }
 
@@ -66,7 +65,7 @@ function rankCodes(search: Search): void {
   for (let i = 0; i < count; i += 4) {
     keys.setVector(
       i,
-      v128.or(i32x4.shl(codes.vectorAt(i), ctz(MAX_RANKED)), search.allPositions.vectorAt(i)),
+      v128.or(i32x4.shl(codes.vectorAt(i), ctz(MAX_RANKED)), i32x4.add(i32x4.splat(i), i32x4(0, 1, 2, 3))),
     );
   }
   for (let i = 0; i < count; i += 8) {
@@ -83,7 +82,6 @@ function rankCodes(search: Search): void {
     ranks.setVector(i + 4, secondRanks);
   }
   const items = search.sorter.items;
-  const positions = search.positions;
   const lowest = search.lowest;
-  for (let i = 0; i < count; i++) items[ranks[i]] = item(codes[i] - lowest, positions[i]);
+  for (let i = 0; i < count; i++) items[ranks[i]] = item(codes[i] - lowest, i);
 }

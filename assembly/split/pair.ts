@@ -23,3 +23,9 @@ export function residualOf(sums: v128): f64 {
 export function noRows(): v128 {
   return f64x2.splat(0.0);
 }
+
+
+@inline
+export function addPair(address: usize, term: v128): void {
+  v128.store(address, f64x2.add(v128.load(address), term));
+}

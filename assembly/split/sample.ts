@@ -26,3 +26,12 @@ export function targetAt(samples: View<Sample>, index: i32): f64 {
 export function labelAt(samples: View<Sample>, index: i32): i32 {
   return load<i32>(samples.addressOf(index), 8);
 }
+
+/** Follows `count` terms with three of no weight, so that loops can take four at a time. */
+@inline
+export function padTerms(terms: View<v128>, count: i32): void {
+  const end = terms.addressOf(count);
+  v128.store(end, f64x2.splat(0.0));
+  v128.store(end, f64x2.splat(0.0), 16);
+  v128.store(end, f64x2.splat(0.0), 32);
+}

@@ -22,15 +22,18 @@ export class Search {
   node: Node;
   contest: Contest;
 
-  /** The rows that a round orders: `count` codes from `lowest` to `highest`, and their positions in the node. */
+  /**
+   * The rows that a round orders: `count` codes from `lowest` to `highest`, and their terms. Both are padded to
+   * whole vectors, with a code that is listed and with terms of no weight.
+   */
   codes: View<i32>;
-  positions: View<i32>;
+  terms: View<v128>;
   count: i32;
   lowest: i32;
   highest: i32;
 
-  /** 0, 1, 2 and so on: the positions when no row is left out. */
-  allPositions: View<i32>;
+  /** Where `terms` points when rows are left out, and those rows' positions in the node. */
+  someTerms: View<v128>;
   somePositions: View<i32>;
   /** All zero between searches: whoever reads a bin clears it. */
   bins: View<f64>;
@@ -56,8 +59,7 @@ export class Search {
     search.contest.node = search.node;
     search.codes = reserve<i32>(rowCount);
     search.somePositions = reserve<i32>(rowCount);
-    search.allPositions = reserve<i32>(rowCount);
-    for (let i = 0; i < rowCount; i++) search.allPositions[i] = i;
+    search.someTerms = reserve<v128>(rowCount);
     const cells = dataset.classCount > 2 ? MAX_CLASS_CELLS : 2 * MAX_BINS;
     search.bins = reserve<f64>(cells);
     search.bins.clear(cells);

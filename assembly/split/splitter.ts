@@ -26,12 +26,14 @@ const MIN_SPARSE_ROWS = 9;
 export class Splitter {
   search: Search;
   random: Random;
+  /** The dataset's columns, or a copy for the current subtree. */
+  columns: View<Column>;
 
   /** The winner. For a text column, `cut` is a place in the order of `categoryPlaces`. */
   feature: i32;
   cut: i32;
   missing: Missing;
-  /** A threshold that was drawn at random, or `NaN` when it is to be the midpoint. */
+  /** The winner's threshold, where those are drawn at random. */
   drawnThreshold: f64;
   /** The winning text column's codes in the node, and for each code its place. */
   categoryCodes: View<i32>;
@@ -43,7 +45,7 @@ export class Splitter {
 
   private dataset: Dataset;
   private maxFeatures: i32;
-  private isRandom: bool;
+  isRandom: bool;
   private categories: Categories;
   private features: View<i32>;
   /** Per feature, a range of the sample in which it is constant. Descendants lie inside their ancestors' range. */
@@ -69,6 +71,7 @@ export class Splitter {
   /** Forgets the last tree, so that the next depends on its own random stream alone. */
   reset(): void {
     this.visits = 0.0;
+    this.columns = this.dataset.columns;
     for (let feature = 0; feature < this.dataset.featureCount; feature++) {
       this.features[feature] = feature;
       this.constantFrom[feature] = this.constantTo[feature] = 0;
@@ -91,7 +94,7 @@ export class Splitter {
       features[pick] = features[drawn];
       features[drawn] = feature;
       if (i32(start >= this.constantFrom[feature]) & i32(end <= this.constantTo[feature])) continue;
-      const column = this.dataset.columns[feature];
+      const column = this.columns[feature];
       gather(search, column);
       this.visits += <f64>search.count;
       if (search.lowest == search.highest) {
@@ -125,7 +128,6 @@ export class Splitter {
     if (!playRound(this.search)) return false;
     this.cut = this.search.contest.cut;
     this.missing = missing;
-    this.drawnThreshold = NaN;
     return true;
   }
 

@@ -15,8 +15,6 @@ export interface GrownTree {
   readonly nodes: TreeNodes;
   /** A hash of the training data. */
   readonly fingerprint: number;
-  /** Rows times features searched. */
-  readonly visits: number;
 }
 
 /** A task is a tree's number. */
@@ -28,10 +26,10 @@ export const GROW_JOB: Job<GrowInput, number, GrownTree | null> = {
   ],
   seat: ([dataset, settings], space) => [space.run(({ createGrower }) => createGrower(dataset, settings))],
   run([grower], treeIndex, isStopped) {
-    const { growerFingerprint, growerVisits } = runtime().kernels;
     const tree = growOne(grower, treeIndex, isStopped);
-    if (tree === null) return null;
-    return { nodes: readTree(tree), fingerprint: growerFingerprint(grower), visits: growerVisits(grower) };
+    return tree === null
+      ? null
+      : { nodes: readTree(tree), fingerprint: runtime().kernels.growerFingerprint(grower) };
   },
   movable: (tree) => (typeof tree === "object" && tree ? [tree.nodes.left.buffer as ArrayBuffer] : []),
 };

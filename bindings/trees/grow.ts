@@ -10,8 +10,6 @@ export interface Grown {
   readonly ensemble: Ensemble;
   /** A hash of the training data. */
   readonly fingerprint: number;
-  /** Rows times features searched. */
-  readonly visits: number;
 }
 
 /** The work of growing `count` independent trees, numbered from `first`, and averaging them. */
@@ -23,7 +21,6 @@ export function growth<Outcome>(
 ): Work<Outcome, GrownTree | null, GrowInput> {
   const trees = new Array<TreeNodes>(count);
   let fingerprint = 0;
-  let visits = 0;
   let treesSoFar = 0;
   let nodesSoFar = 0;
   return {
@@ -36,15 +33,11 @@ export function growth<Outcome>(
       const tree = result as GrownTree;
       trees[index] = tree.nodes;
       fingerprint = tree.fingerprint;
-      visits += tree.visits;
       nodesSoFar += tree.nodes.left.length;
       // The first trees foretell the whole, so a forest that is too large is refused early.
       checkNodeCount((nodesSoFar / ++treesSoFar) * count);
     },
     finish: (features) =>
-      finish(
-        { ensemble: averageOf(trees, schema.fields.length, dataset.classCount), fingerprint, visits },
-        features,
-      ),
+      finish({ ensemble: averageOf(trees, schema.fields.length, dataset.classCount), fingerprint }, features),
   };
 }

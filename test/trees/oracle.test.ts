@@ -141,3 +141,20 @@ test.each([2, 4])("a column of 150,000 distinct values gets the best cut for %i 
   const best = scores.reduce((at, score, i) => (score > scores[at] ? i : at), 0);
   expect(model.tree.threshold[0]).toBe(points[best].x / 2 + points[best + 1].x / 2);
 });
+
+test("copying subtrees into cache-sized blocks changes no split", () => {
+  // Best-first growth uses no blocks. With room for every leaf and no ties, it must reach the same tree.
+  const random = seeded(9);
+  const [rowCount, width] = [70_000, 100];
+  const data = new Float64Array(rowCount * width).map((_, i) =>
+    i % width < 3 ? random.below(200) : random.next(),
+  );
+  const y = times(
+    rowCount,
+    (row) => Math.sin(data[row * width] / 20) + data[row * width + 50] + random.next(),
+  );
+  const X = { data, shape: [rowCount, width] };
+  const predicted = (options) =>
+    new DecisionTreeRegressor({ minSamplesLeaf: 60, ...options }).fit(X, y).predict(X);
+  expectClose(predicted({}), predicted({ maxLeafNodes: rowCount }), 0);
+});
