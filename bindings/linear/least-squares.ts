@@ -33,7 +33,7 @@ export function solveLeastSquares(objective: Objective): Float64Array {
     const next = objective.evaluate(plusScaled(point.parameters, -1, step));
     gain = round === 0 ? 1 : dot(step, point.gradient);
     if (next.loss <= point.loss * (1 + 1e-12)) point = next;
-    else if (round > 0) gain = 0;
+    else if (round > 0) break;
   }
   if (gain <= LARGE_GAIN) return factors?.shortest(point, LARGE_GAIN) ?? point.parameters;
   throw new CoppiceError(

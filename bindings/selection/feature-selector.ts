@@ -47,8 +47,8 @@ const aCurvePoint = shape<CurvePoint>({
 });
 
 /**
- * Finds the few columns worth keeping. A forest ranks them, a simple model gets them one at a time, and the fewest that
- * score about as well as any are kept. Ranking and resampling are redone in each fold, so no score is flattered by them.
+ * Finds the few columns worth keeping. A forest ranks them, a simple model gets them one at a time, and the fewest
+ * that score about as well as any are kept. Ranking and resampling are redone in each fold, so they flatter no score.
  *
  * @example new FeatureSelector({ sampler: new SMOTE() }).fit(XTrain, yTrain).selected;
  */
@@ -94,7 +94,7 @@ export class FeatureSelector<E extends Estimator = LogisticRegression | LinearRe
     return this.state.kept.names;
   }
 
-  /** The final model, fitted on the kept columns of all rows. It is a copy: refitting it does not reach the selector. */
+  /** The final model, fitted on the kept columns of all rows. Refitting it does not reach the selector. */
   get estimator(): E {
     return fittedCopy(this.state.estimator);
   }

@@ -15,7 +15,7 @@ export interface Corrected<E extends Estimator> {
   readonly classFactors: Float64Array | null;
 }
 
-/** Corrects `estimator`, fitted on `resampled`, to the shares of `original`. A linear one takes it into its intercept. */
+/** Corrects `estimator`, fitted on `resampled`, to the shares of `original`. A linear one absorbs it. */
 export function correctPrior<E extends Estimator>(
   estimator: E,
   original: Sample,

@@ -1,6 +1,7 @@
 // Ranks columns by a model's importances.
 
 import { CoppiceError } from "../base/errors.js";
+import type { Resolved } from "../base/options.js";
 import { Forest } from "../ensembles/forest.js";
 import { oobPermutationImportance } from "../inspection/oob-importance.js";
 import { permutationImportance } from "../inspection/permutation.js";
@@ -8,8 +9,9 @@ import type { Scoring } from "../metrics/scoring.js";
 import type { Estimator } from "../model/estimator.js";
 import type { Fits } from "../validation/plan.js";
 import type { Sample } from "../validation/sample.js";
+import type { FeatureSelectorOptions } from "./options.js";
 
-/** A ranker with no out-of-bag rows has one fold of this many held out instead. */
+/** Where out-of-bag rows cannot serve, one fold of this many is held out instead. */
 const HELD_OUT_FOLDS = 4;
 
 export interface Ranking {
@@ -27,9 +29,9 @@ export class Ranker {
 
   constructor(
     model: Estimator,
-    importance: "permutation" | "impurity",
+    { importance, randomState }: Resolved<FeatureSelectorOptions>,
     scoring: Scoring,
-    randomState: number,
+    hasGroups: boolean,
   ) {
     if (importance === "impurity" && !("featureImportances" in model)) {
       throw new CoppiceError(
@@ -37,7 +39,8 @@ export class Ranker {
         `FeatureSelector: a ${model.kind} has no impurity importances. Use importance: "permutation", or a tree model.`,
       );
     }
-    const isBagged = model instanceof Forest && model.options.bootstrap;
+    // With groups, an out-of-bag row has relatives in the bag, and a column that names its group would rank high.
+    const isBagged = model instanceof Forest && model.options.bootstrap && !hasGroups;
     this.#template = model;
     this.#method = importance === "impurity" ? importance : isBagged ? "out-of-bag" : "held-out";
     this.#scoring = scoring;
@@ -62,7 +65,11 @@ export class Ranker {
   }
 
   *#heldOutImportances(sample: Sample): Fits<Float64Array> {
-    const [{ train, test }] = sample.folds(HELD_OUT_FOLDS, this.#randomState);
+    const groupCount = sample.groups ? new Set(sample.groups).size : HELD_OUT_FOLDS;
+    const [{ train, test }] = sample.folds(
+      Math.max(2, Math.min(HELD_OUT_FOLDS, groupCount)),
+      this.#randomState,
+    );
     const model = this.#template.clone();
     yield { model, sample: sample.take(train) };
     const { X, y, weights } = sample.take(test);

@@ -63,9 +63,9 @@ export class Search {
     this.#scoring = scoringFor(options.scoring, sample.task);
     this.#ranker = new Ranker(
       rankerFor(options, sample.task),
-      options.importance,
+      options,
       this.#scoring,
-      options.randomState,
+      sample.groups !== null,
     );
     this.#estimator = estimatorFor(options, sample.task);
     this.#fixedCount = fixedCount(options.nFeatures, columnCount);

@@ -53,8 +53,7 @@ export function checkAfterSampler(owner: string, sampler: Component, model: Comp
   const remedy = {
     FeatureSelector: "Give the sampler to the selector, as its option sampler.",
     GridSearchCV: "Search over a Pipeline that holds the sampler.",
-    SegmentedClassifier:
-      options.cv === null ? undefined : "Put the sampler in a Pipeline as its estimator, or set cv: null.",
+    SegmentedClassifier: options.cv === null ? undefined : "Drop the sampler, or set cv: null.",
   }[model.kind];
   if (options.oobScore === true || remedy !== undefined) {
     throw new CoppiceError(

@@ -74,7 +74,8 @@ export class Sample {
     if (this.weights !== null) {
       throw new CoppiceError(
         "UNSUPPORTED",
-        `sampleWeight cannot be used with ${sampler.kind}, whose new rows have no weight. Use classWeight instead of it.`,
+        `sampleWeight cannot be used with ${sampler.kind}, whose new rows have no weight. ` +
+          "Drop the sampler and set the model's classWeight.",
       );
     }
     const { X, y } = sampler.fitResample(this.X, this.y);

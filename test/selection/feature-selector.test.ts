@@ -165,10 +165,11 @@ describe("tables as they come", () => {
     expect([loaded.curve, loaded.ranking]).toEqual([selector.curve, selector.ranking]);
   });
 
-  dataTest("the census table keeps a few columns that score near the forest", () => {
+  dataTest("the census table works as it comes, and its kept columns score near the forest", () => {
     const adult = readCsv(dataBytes("adult.csv.gz")).take(times(4000));
     const fitted = new FeatureSelector({ ranker, cv: 3 }).fit(adult.drop("income"), adult.column("income"));
-    expect(fitted.selected.length).toBeLessThan(11);
+    expect(fitted.selected.slice(0, 3).sort()).toEqual(["capital_gain", "marital_status", "relationship"]);
+    expect(fitted.selected).not.toContain("native_country");
     expect(fitted.curve[fitted.selected.length - 1].validationScore).toBeGreaterThan(
       fitted.baselineScore - 0.01,
     );
@@ -214,6 +215,16 @@ describe("tasks and rankers", () => {
     const selector = new FeatureSelector({ ranker: new LinearRegression() }).fit(rows, amounts);
     expect(selector.selected).toEqual(["x1", "x3"]);
     expect(Math.abs(selector.ranking[2].importance)).toBeLessThan(1e-3);
+  });
+
+  test("with groups, columns that only identify a group do not outrank a real one", () => {
+    const groups = times(900, (row) => row % 150);
+    const marks = normalRows(150, 2, 7);
+    const X = groups.map((group) => [...marks[group], (group % 2) * 1.2 + random.normal()]);
+    const y = groups.map((group) => group % 2);
+    const leader = (options) => new FeatureSelector({ ranker, cv: 2 }).fit(X, y, options).ranking[0].feature;
+    expect(leader({})).not.toBe("x2");
+    expect(leader({ groups })).toBe("x2");
   });
 
   test("a selector is a pipeline's step, and can itself be cross-validated", () => {
