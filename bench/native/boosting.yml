@@ -1,0 +1,9 @@
+name: coppice-boosting
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - lightgbm
+  - xgboost=*=cpu*
+  - scikit-learn

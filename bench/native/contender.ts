@@ -1,0 +1,141 @@
+// A library in a process of its own, which stays up so that contenders can take turns.
+
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+import type { BenchSet } from "../sets.js";
+
+export type Command =
+  | "fit"
+  | "fitOnTwoThreads"
+  | "predict"
+  | "predictOne"
+  | "score"
+  | "scoreAnotherSeed"
+  | "checksum"
+  | "memory"
+  | "visits"
+  | "export"
+  | "select"
+  | "smote"
+  | "shap"
+  | "version";
+
+/** Each Python library's environment file, and the name under which its version is known. */
+const PEERS = {
+  sklearn: ["scikit-learn", "scikit-learn"],
+  sklearnex: ["onedal", "scikit-learn-intelex"],
+  onnxruntime: ["onnxruntime", "onnxruntime"],
+  lightgbm: ["boosting", "lightgbm"],
+  xgboost: ["boosting", "xgboost"],
+} as const;
+
+export type Library = keyof typeof PEERS | "coppice" | "plain";
+
+export interface Spec extends Pick<BenchSet, "name" | "task" | "trainCount"> {
+  library: Library;
+  work: "forest" | "tree" | "boosting" | "workflow";
+  trees: number;
+  /** The set is in the files with this path and the endings .X and .y. */
+  stem: string;
+  shape: [number, number];
+}
+
+export interface Contender {
+  ask(command: Command): Promise<number>;
+  close(): void;
+}
+
+/** One thread each. Some machines pin OpenBLAS to an old, slow kernel, which would be unfair to it. */
+const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...INHERITED } = process.env;
+const ENVIRONMENT = { ...INHERITED, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MKL_NUM_THREADS: "1" };
+
+const written = new Map<BenchSet, string>();
+
+/** Each Python library that has run, with its version. */
+export const versions = new Map<string, string>();
+
+export async function start(
+  library: Library,
+  work: Spec["work"],
+  set: BenchSet,
+  trees = 100,
+): Promise<Contender> {
+  const { name, task, trainCount, X } = set;
+  const spec: Spec = { library, work, trees, name, task, trainCount, stem: stemOf(set), shape: X.shape };
+  const [environment, distribution] = library === "coppice" || library === "plain" ? [] : PEERS[library];
+  const [program, ...args] = environment
+    ? [pythonOf(environment), "bench/native/peer.py"]
+    : [process.execPath, "--import=tsx", "bench/native/own.ts"];
+  const child = spawn(program, [...args, JSON.stringify({ ...spec, distribution })], {
+    env: ENVIRONMENT,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  async function ask(command: Command): Promise<number> {
+    child.stdin.write(`${command}\n`);
+    const { value, done } = await answers.next();
+    if (done) throw new Error(`${library} stopped during "${command}" on ${name}.`);
+    return JSON.parse(value);
+  }
+  // Waiting for an answer keeps one contender's start-up out of another's time.
+  if (distribution) versions.set(distribution, String(await ask("version")));
+  else await ask("memory");
+  return { ask, close: () => child.stdin.end() };
+}
+
+/**
+ * Runs the turns in order, round after round, so that a busy moment on the machine is not one contender's alone.
+ * Returns each one's shortest time. Rounds go on for about `seconds`, and are at least `leastRounds`.
+ */
+export async function race(
+  turns: readonly (() => Promise<number>)[],
+  seconds: number,
+  leastRounds = 1,
+): Promise<number[]> {
+  const best = turns.map(() => Number.POSITIVE_INFINITY);
+  const deadline = performance.now() + 1000 * seconds;
+  for (let round = 0; round < leastRounds || (round < 30 && performance.now() < deadline); round++) {
+    for (const [i, turn] of turns.entries()) best[i] = Math.min(best[i], await turn());
+  }
+  return best;
+}
+
+export function turnsOf(command: Command, contenders: readonly Contender[]): (() => Promise<number>)[] {
+  return contenders.map((contender) => () => contender.ask(command));
+}
+
+/** Asks each contender in turn. */
+export function askAll(command: Command, contenders: readonly Contender[]): Promise<number[]> {
+  return race(turnsOf(command, contenders), 0);
+}
+
+function stemOf(set: BenchSet): string {
+  let stem = written.get(set);
+  if (!stem) {
+    stem = resolve(`build/bench/set-${written.size}`);
+    mkdirSync("build/bench", { recursive: true });
+    writeFileSync(`${stem}.X`, set.X.data);
+    writeFileSync(`${stem}.y`, set.y);
+    written.set(set, stem);
+  }
+  return stem;
+}
+
+function pythonOf(environment: string): string {
+  const prefix = resolve(`build/environments/${environment}`);
+  if (!existsSync(`${prefix}/bin/python`)) {
+    const installer = ["micromamba", "mamba", "conda"].find(
+      (name) => spawnSync(name, ["--version"]).status === 0,
+    );
+    if (!installer) throw new Error("The native benchmark needs micromamba, mamba or conda on PATH.");
+    console.error(`Creating the ${environment} environment…`);
+    execFileSync(
+      installer,
+      ["env", "create", "--yes", "--quiet", "--prefix", prefix, "--file", `bench/native/${environment}.yml`],
+      { stdio: "inherit" },
+    );
+  }
+  return `${prefix}/bin/python`;
+}
