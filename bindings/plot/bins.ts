@@ -7,7 +7,14 @@ import { type Axis, uncrowded } from "./draw/axis.js";
 import { type Area, chart, heightFor, REFERENCE } from "./draw/chart.js";
 import { innerWidth, render, stack } from "./draw/figure.js";
 import { type Block, dotKey, lineKey } from "./draw/legend.js";
-import { extent, formatNumber, formatShare, formatWithin, shortenInstants } from "./draw/numbers.js";
+import {
+  extent,
+  formatAlike,
+  formatNumber,
+  formatShare,
+  formatWithin,
+  shortenInstants,
+} from "./draw/numbers.js";
 import { rowChart } from "./draw/rows.js";
 import { type Attributes, type Content, circle, line, type Point, tooltip } from "./draw/svg.js";
 import { table } from "./draw/table.js";
@@ -56,9 +63,7 @@ export function plotBins(binner: TreeBinner, options?: PlotBinsOptions): string 
   const filled = bins.filter(({ count }) => count > 0);
   const names = nameClasses("plotBins", classes, settings.classNames);
   const variable = settings.xLabel ?? binner.featureName ?? "Value";
-  const [lowest, highest] = extent(filled.map(({ mean }) => mean));
-  const format =
-    posLabel === null ? (mean: number) => formatWithin(mean, (highest - lowest) / 500, 4) : formatShare;
+  const format = posLabel === null ? meanFormat(filled) : formatShare;
   const [, most] = extent(profile.map(({ count }) => count));
   const scene: Scene = {
     bins,
@@ -82,10 +87,11 @@ export function plotBins(binner: TreeBinner, options?: PlotBinsOptions): string 
   };
   const hasRanges =
     (featureType === "number" || featureType === "date") && edges[0] < edges[edges.length - 1];
+  const gapBins = filled.filter(({ isMissing }) => isMissing).length;
   const rowCount = filled.reduce((sum, { count }) => sum + count, 0);
   const means = filled.slice(0, LISTED_BINS).map((bin) => `${bin.label}: ${format(bin.mean)}`);
   return render(settings, {
-    title: `${variable} in ${counted(filled.length, "bin")}`,
+    title: `${variable} in ${counted(filled.length - gapBins, "bin")}${gapBins ? ", and one for gaps" : ""}`,
     subtitle:
       counted(rowCount, "row") +
       (informationValue === null ? "" : `, information value ${formatNumber(informationValue)}`),
@@ -104,6 +110,13 @@ export function plotBins(binner: TreeBinner, options?: PlotBinsOptions): string 
       : groups(scene),
     note: hasRanges && bins.length > LISTED_BINS && `The table lists the first ${LISTED_BINS} bins.`,
   });
+}
+
+/** Writes every mean alike, with the digits that tell the bins apart. */
+function meanFormat(bins: readonly Bin[]): (mean: number) => string {
+  const [lowest, highest] = extent(bins.map(({ mean }) => mean));
+  const step = (highest - lowest || Math.abs(highest)) / 100 || 1;
+  return (mean) => formatAlike([mean, lowest, highest], step)[0];
 }
 
 /** A long tail, as prices have, would crowd most cuts into a corner. It gets a log scale. */
@@ -181,5 +194,5 @@ function groups({ bins, profile, target, width, format, dot }: Scene): Block {
     ];
     return count > 0 ? { name, figure: `${format(mean)} (${counted(count, "row")})`, draw } : [];
   });
-  return rowChart(rows, target, { width, rowHeight: 32 });
+  return rowChart(rows, target, { width, rowHeight: 38, nameLines: 2 });
 }

@@ -125,7 +125,7 @@ describe("plotBins", () => {
 
   test("gives each group of categories a row", () => {
     const svg = plotBins(new TreeBinner({ nBins: 2 }).fit(["a", "b", "c", "c"], [1, 2, 8, 9]));
-    expectTexts(svg, "a, b", "1.5 (2 rows)", "c", "8.5 (2 rows)");
+    expectTexts(svg, "a, b", "1.50 (2 rows)", "c", "8.50 (2 rows)");
   });
 });
 

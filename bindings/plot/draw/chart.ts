@@ -104,5 +104,5 @@ export function curve(area: Area, xs: ArrayLike<number>, ys: ArrayLike<number>, 
 
 /** A height that suits a chart of `width`. */
 export function heightFor(width: number): number {
-  return Math.max(Math.round(0.45 * width), 220);
+  return Math.min(Math.max(Math.round(0.45 * width), 220), 380);
 }

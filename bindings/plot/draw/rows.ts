@@ -4,8 +4,8 @@ import { type Axis, bottomAxis, createScale } from "./axis.js";
 import type { Color } from "./colors.js";
 import type { Block } from "./legend.js";
 import { extent, formatColumn } from "./numbers.js";
-import { type Content, line, mark, rectangle, shifted } from "./svg.js";
-import { BODY, label, SMALL, textWidth, widest } from "./text.js";
+import { type Content, line, mark, rectangle, shifted, tooltip } from "./svg.js";
+import { BODY, label, lineHeight, SMALL, textWidth, widest, wrap } from "./text.js";
 
 export interface Row {
   readonly name: string;
@@ -32,11 +32,19 @@ const INSET = 5;
 /** The most that the names take of the width. */
 const NAME_SHARE = 0.38;
 
-/** `origin` is a value to mark with a line through all rows. */
+export interface RowLayout {
+  readonly width: number;
+  readonly rowHeight?: number;
+  /** How many lines a name may take. */
+  readonly nameLines?: number;
+  /** A value to mark with a line through all rows. */
+  readonly origin?: number;
+}
+
 export function rowChart(
   rows: readonly Row[],
   axis: Axis,
-  { width, rowHeight = 24, origin }: { width: number; rowHeight?: number; origin?: number },
+  { width, rowHeight = 24, nameLines = 1, origin }: RowLayout,
 ): Block {
   const mostForNames = NAME_SHARE * width;
   const detailWidths = rows.map(({ detail }) =>
@@ -62,10 +70,7 @@ export function rowChart(
       shifted(
         0,
         (i + 0.5) * rowHeight,
-        label(name, [nameWidth - detailWidths[i], 0], BODY, {
-          anchor: "end",
-          maxWidth: nameWidth - detailWidths[i],
-        }),
+        rowName(name, nameWidth - detailWidths[i], nameLines),
         !!detail && label(detail, [nameWidth, 0.35], SMALL, { anchor: "end", maxWidth: detailWidths[i] - 5 }),
         draw(scale.at),
         label(figure, [width, 0], SMALL, { anchor: "end" }),
@@ -74,6 +79,14 @@ export function rowChart(
     shifted(0, bottom, below.marks),
   ];
   return { height: bottom + below.height, marks };
+}
+
+function rowName(name: string, room: number, maxLines: number): Content {
+  const lines = wrap(name, room, BODY, maxLines);
+  const marks = lines.map((text, i) =>
+    label(text, [room, (i - (lines.length - 1) / 2) * lineHeight(BODY)], BODY, { anchor: "end" }),
+  );
+  return textWidth(name, BODY) > room + 0.01 ? mark("g", {}, tooltip(name), marks) : marks;
 }
 
 /** Bars from 0. `figures` stand beside them; by default, the values to the digits that the largest needs. */
