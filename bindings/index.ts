@@ -18,6 +18,7 @@ export type { Component } from "./model/component.js";
 export type { Classifier, Estimator, FitOptions, Regressor, Task } from "./model/estimator.js";
 export { type ModelJson, saveModel } from "./persistence/save.js";
 export * from "./preprocessing/index.js";
+export { setWasmModule } from "./runtime/module.js";
 export * from "./sampling/index.js";
 export * from "./selection/index.js";
 export * from "./trees/index.js";

@@ -6,6 +6,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundleWorker } from "./bundle-worker.js";
+import { finishPackage } from "./finish-package.js";
 import { generateDatasets } from "./generate-datasets.js";
 
 const target = process.env.COPPICE_TARGET ?? "release";
@@ -31,7 +32,7 @@ async function step(name: string, inputs: string[], output: string, run: () => u
 mkdirSync("build", { recursive: true });
 mkdirSync("bindings/generated", { recursive: true });
 
-await step("core", ["assembly", "asconfig.json"], "bindings/generated/binary.ts", async () => {
+await step("core", ["assembly", "asconfig.json"], "bindings/generated/kernels.ts", async () => {
   const { compileCore } = await import("./compile-core.js");
   await compileCore(target);
 });
@@ -45,4 +46,5 @@ await step("dist", ["bindings", "tsconfig.build.json"], "dist/index.js", () => {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
     stdio: "inherit",
   });
+  return finishPackage();
 });

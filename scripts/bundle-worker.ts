@@ -3,11 +3,11 @@
 import { writeFileSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 
-/** A worker is handed its compiled module, and starts no workers of its own. */
+/** A worker is handed its compiled modules, and starts no workers of its own. */
 const withoutPayloads: Plugin = {
   name: "without-payloads",
   setup(bundler) {
-    bundler.onResolve({ filter: /generated\/(binary|worker-source)\.js$/ }, ({ path }) => ({
+    bundler.onResolve({ filter: /generated\/(essentials|extras|worker-source)\.js$/ }, ({ path }) => ({
       path,
       namespace: "empty",
     }));

@@ -1,9 +1,11 @@
-// Compiles assembly/ and writes what the bindings import: the binary, inlined, and its exports as types.
+// Compiles assembly/ into one binary, and writes what the bindings import: its two parts, inlined, and their types.
 
+import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
-import { type Element, Enum, EnumValue, type File, FunctionPrototype, type Program } from "assemblyscript";
+import type { Program } from "assemblyscript";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
+import { declare, exportsOf } from "./declare-kernels.js";
 
 const WASM_FILE = "build/coppice.wasm";
 
@@ -20,9 +22,28 @@ export async function compileCore(target: string): Promise<void> {
     transforms: [transform as unknown as asc.Transform],
   });
   if (error) throw error;
-  const base64 = readFileSync(WASM_FILE).toString("base64");
-  writeFileSync("bindings/generated/kernels.ts", declareExports(program as Program));
-  writeFileSync("bindings/generated/binary.ts", `export const BINARY: string = "${base64}";\n`);
+  const whole = readFileSync(WASM_FILE);
+  const build = `coppice ${createHash("sha256").update(whole).digest("hex").slice(0, 12)}`;
+  writeFileSync(WASM_FILE, marked(whole, build));
+  const declarations = Object.entries({ essentials: "Essentials", extras: "Extras" }).map(([part, name]) => {
+    const elements = exportsOf(program as Program, part);
+    const binary = Buffer.from(
+      partOf(
+        whole,
+        elements.map(([key]) => key),
+        target === "profile",
+      ),
+    );
+    writeFileSync(
+      `bindings/generated/${part}.ts`,
+      `export const BINARY: string = "${binary.toString("base64")}";\n`,
+    );
+    return declare(name, elements);
+  });
+  writeFileSync(
+    "bindings/generated/kernels.ts",
+    `export const BUILD = "${build}";\n${declarations.join("")}`,
+  );
 }
 
 /**
@@ -38,33 +59,20 @@ function keepLoopsApart(module: binaryen.Module): void {
   }
 }
 
-/** Exported functions become the `Kernels` interface and exported `const enum`s become constants. */
-function declareExports(program: Program): string {
-  const methods: string[] = [];
-  const enums: string[] = [];
-  for (const [name, element] of exportsOf(program.filesByName.get("assembly/index") as File)) {
-    if (element instanceof FunctionPrototype) {
-      const { parameters, returnType } = element.functionTypeNode;
-      const list = parameters.map(({ name, type }) => `${name.text}: ${typeName(type.range.toString())}`);
-      // A `bool` result arrives as 0 or 1.
-      const result = returnType.range.toString() === "void" ? "void" : "number";
-      methods.push(`  ${name}(${list.join(", ")}): ${result};`);
-    } else if (element instanceof Enum) {
-      const members = [...(element.members ?? [])].flatMap(([key, value]) =>
-        value instanceof EnumValue ? [`${key}: ${i64_low(value.constantIntegerValue)}`] : [],
-      );
-      enums.push(`export const ${name} = { ${members.join(", ")} } as const;`);
-    }
+/** The binary with only these exports and what they reach. Constants keep their addresses, so parts can share a memory. */
+function partOf(whole: Uint8Array, names: readonly string[], keepsNames: boolean): Uint8Array {
+  const module = binaryen.readBinary(whole);
+  module.setFeatures(binaryen.Features.All);
+  for (let index = module.getNumExports() - 1; index >= 0; index--) {
+    const { name } = binaryen.getExportInfo(module.getExportByIndex(index));
+    if (!names.includes(name)) module.removeExport(name);
   }
-  return ["export interface Kernels {", ...methods, "}", ...enums, ""].join("\n");
+  module.runPasses(["remove-unused-module-elements"]);
+  binaryen.setDebugInfo(keepsNames);
+  return module.emitBinary();
 }
 
-function exportsOf(file: File): [string, Element][] {
-  return [...(file.exports ?? []), ...(file.exportsStar ?? []).flatMap(exportsOf)];
+/** `binary` with an empty custom section called `name`, which is under 127 bytes long. */
+function marked(binary: Uint8Array, name: string): Uint8Array {
+  return Buffer.concat([binary, Buffer.from([0, name.length + 1, name.length]), Buffer.from(name)]);
 }
-
-function typeName(assemblyType: string): string {
-  return assemblyType === "bool" ? "boolean" : "number";
-}
-
-declare function i64_low(value: unknown): number;

@@ -1,12 +1,10 @@
 // Scores each tree of a forest on the rows that its bootstrap sample left out.
 
 import { Dataset } from "../encode/dataset";
-import { Bootstrap, startStream, Stream } from "../grow/bootstrap";
+import { Bootstrap } from "../grow/bootstrap";
 import { create, reserve } from "../memory/reserve";
 import { View } from "../memory/view";
-import { Random } from "../random/random";
-import { addLeaf, Ensemble, EVERY_CLASS } from "./ensemble";
-import { PackedNode } from "./packed";
+import { addLeaf, Ensemble } from "./ensemble";
 import { terrainOf } from "./predict";
 import { MAX_SLOTS, Terrain, Walker } from "./walker";
 
@@ -23,12 +21,9 @@ export class OutOfBag {
   draws: i32;
   bootstrap: Bootstrap;
   walker: Walker;
-  random: Random;
   /** The rows that the current tree did not see. */
   rows: View<i32>;
   rowCount: i32;
-  /** By feature: the last row, as a running number, whose path tested it. */
-  lastSeen: View<i32>;
 
 
   @inline
@@ -76,9 +71,7 @@ export function createOutOfBag(
   bag.draws = draws;
   bag.bootstrap = Bootstrap.create(dataset);
   bag.walker = Walker.create();
-  bag.random = create<Random>();
   bag.rows = reserve<i32>(dataset.usableRowCount);
-  bag.lastSeen = reserve<i32>(ensemble.featureCount);
   return bag;
 }
 
@@ -108,51 +101,4 @@ export function averageVotes(bag: OutOfBag, sums: View<f64>, votes: View<i32>): 
     for (let k = 0; k < ensemble.outputCount; k++, i++)
       sums[i] = ensemble.baseline[k] + sums[i] / <f64>max(votes[row], 1);
   }
-}
-
-/**
- * Adds to `rises`, per feature, how much the tree's mean squared error on its left-out rows rises when each
- * takes that feature's value from another of them, drawn at random. Returns false if it left none out.
- *
- * That can only change a row whose path tests the feature, so each row is walked again only from the first
- * test of each feature on its path. The cost does not grow with the number of columns.
- */
-export function addPermutationRises(bag: OutOfBag, tree: i32, treeIndex: i32, rises: View<f64>): bool {
-  const dataset = bag.dataset;
-  const output = bag.ensemble.outputs[tree];
-  bag.listRows(treeIndex);
-  const rows = bag.rows;
-  let totalWeight = 0.0;
-  for (let i = 0; i < bag.rowCount; i++) totalWeight += dataset.weights[rows[i]];
-  startStream(bag.random, bag.seed, treeIndex, Stream.Permutation);
-  bag.lastSeen.clear(bag.ensemble.featureCount);
-  for (let first = 0; first < bag.rowCount; first += MAX_SLOTS) {
-    for (let slot = 0, count = bag.walkFrom(tree, first); slot < count; slot++) {
-      const row = rows[first + slot];
-      const address = bag.addressOf(row);
-      const target = dataset.targets[row] * dataset.targetUnit;
-      const error = squaredError(bag.walker.leaves[slot], output, target);
-      for (let node = bag.ensemble.roots[tree]; node.isSplit; node = node.next(node.cellIn(address))) {
-        const feature = node.feature;
-        if (bag.lastSeen[feature] == first + slot + 1) continue;
-        bag.lastSeen[feature] = first + slot + 1;
-        const donor = bag.addressOf(rows[bag.random.below(bag.rowCount)]);
-        let leaf = node;
-        while (leaf.isSplit) leaf = leaf.next(leaf.cellIn(select(donor, address, leaf.feature == feature)));
-        rises[feature] += (dataset.weights[row] / totalWeight) * (squaredError(leaf, output, target) - error);
-      }
-    }
-  }
-  return bag.rowCount > 0;
-}
-
-/** For classes, half the Brier score, which is the error rate where leaves are pure. */
-function squaredError(leaf: PackedNode, output: i32, target: f64): f64 {
-  if (output != EVERY_CLASS) return (leaf.payload - target) * (leaf.payload - target);
-  if (leaf.classCount == 0) return f64(<i32>leaf.reference != <i32>target);
-  let error = 1.0;
-  for (let k = 0; k < leaf.classCount; k++) {
-    error += leaf.shares[k] * (leaf.shares[k] - 2.0 * f64(leaf.classes[k] == <i32>target));
-  }
-  return 0.5 * error;
 }

@@ -1,6 +1,6 @@
 import { checkLimit } from "../data/limits.js";
+import { withExtras } from "../runtime/extras.js";
 import { copyOut } from "../runtime/memory.js";
-import { withWorkspace } from "../runtime/workspace.js";
 import type { Constraints, CutsByCount } from "./greedy.js";
 import { channelsOf } from "./outcome.js";
 import { overallMeans, type Sample, type Tally, tallyBetween, totalWeight } from "./sample.js";
@@ -21,7 +21,7 @@ export function optimalCuts(sample: Sample, candidates: Float64Array, constraint
     'Lower nBins or maxCandidates, or use method: "greedy".',
   );
 
-  const solutions = withWorkspace((space, kernels) => {
+  const solutions = withExtras((space, kernels) => {
     const partition = kernels.createPartition(
       space.put(slices.weights),
       space.put(centredSums(slices)),

@@ -3,7 +3,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { counted } from "../base/text.js";
 import { sum } from "../metrics/options.js";
-import { runtime } from "../runtime/runtime.js";
+import { allKernels } from "../runtime/extras.js";
 import { type Binning, missingBin, NO_BIN } from "./binning.js";
 import { binLabels, categoriesByBin, categoryName } from "./labels.js";
 import type { Coding } from "./outcome.js";
@@ -104,7 +104,7 @@ export function evidenceOf({ classes, counts, weights, means }: Binning): Eviden
   const oneRow = 1 / sum(new Float64Array(counts));
   const woes = positives.map((positive, bin) => {
     const extra = positive > 0 && negatives[bin] > 0 ? 0 : oneRow;
-    return runtime().kernels.logRatio(positive + extra, negatives[bin] + extra);
+    return allKernels().logRatio(positive + extra, negatives[bin] + extra);
   });
   const informationValue = sum(woes.map((woe, bin) => (positives[bin] - negatives[bin]) * woe));
   return { woes, informationValue };

@@ -1,8 +1,7 @@
 // Boosting as jobs. A task is a round's number, and each round builds on the one before.
 
-import type { Kernels } from "../generated/kernels.js";
+import { allKernels, type Kernels } from "../runtime/extras.js";
 import type { Job } from "../runtime/job.js";
-import { runtime } from "../runtime/runtime.js";
 import { type DatasetInput, loadDataset } from "./dataset.js";
 import { GROW_JOB, type GrowInput, growOne } from "./grow-job.js";
 import { readTree, type TreeNodes } from "./nodes.js";
@@ -31,16 +30,17 @@ export interface Round {
 export const BOOST_JOB: Job<BoostInput, number, Round | null> = {
   name: "boost",
   isSequential: true,
+  prepare: allKernels,
   load({ dataset, rows, trainCount, outputCount, settings }, space) {
     const address = loadDataset(dataset, space);
-    const booster = space.run(({ createBooster }) =>
-      createBooster(address, space.put(rows), rows.length, trainCount, ...settings),
+    const booster = space.run(() =>
+      allKernels().createBooster(address, space.put(rows), rows.length, trainCount, ...settings),
     );
     return [booster, dataset.categoryCounts.length, outputCount];
   },
   seat: (loaded) => loaded,
   run([booster, featureCount, outputCount], round, isStopped) {
-    const kernels = runtime().kernels;
+    const kernels = allKernels();
     const { trees, baseline, losses }: Round = { trees: [], baseline: [], losses: [] };
     if (round === 0) {
       for (let j = 0; j < featureCount && !isStopped(); j++) kernels.binFeature(booster, j);
@@ -58,10 +58,10 @@ export const BOOST_JOB: Job<BoostInput, number, Round | null> = {
   },
   team: {
     assist([booster]) {
-      const { assistBooster } = runtime().kernels;
+      const { assistBooster } = allKernels();
       while (assistBooster(booster));
     },
-    disband: ([booster]) => runtime().kernels.stopBooster(booster),
+    disband: ([booster]) => allKernels().stopBooster(booster),
   },
 };
 
@@ -78,12 +78,13 @@ export interface WeakLearner {
 export const ADABOOST_JOB: Job<AdaBoostInput, number, WeakLearner | null> = {
   name: "adaboost",
   isSequential: true,
+  prepare: allKernels,
   load: (input, space) => [input.learningRate, ...GROW_JOB.load(input, space)],
   seat: ([learningRate, ...loaded], space) => [learningRate, ...GROW_JOB.seat(loaded, space)],
   run([learningRate, grower], round, isStopped) {
     const tree = growOne(grower, round, isStopped);
     return tree === null
       ? null
-      : { nodes: readTree(tree), error: runtime().kernels.reweightRows(grower, tree, learningRate) };
+      : { nodes: readTree(tree), error: allKernels().reweightRows(grower, tree, learningRate) };
   },
 };

@@ -1,10 +1,10 @@
-import type { Kernels } from "../generated/kernels.js";
+import type { Essentials } from "../generated/kernels.js";
 import type { Job } from "../runtime/job.js";
 import { runtime } from "../runtime/runtime.js";
 import { type DatasetInput, loadDataset } from "./dataset.js";
 import { readTree, type TreeNodes } from "./nodes.js";
 
-export type Settings = Parameters<Kernels["createSettings"]>;
+export type Settings = Parameters<Essentials["createSettings"]>;
 
 export interface GrowInput {
   readonly dataset: DatasetInput;

@@ -1,6 +1,6 @@
 import type { Features } from "../data/features.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
-import { type Kernels, Link } from "../generated/kernels.js";
+import { type Essentials, Link } from "../generated/kernels.js";
 import { type ArrayType, type NumberArray, view } from "../runtime/memory.js";
 import { withWorkspace } from "../runtime/workspace.js";
 import { type Ensemble, predictionWidth } from "./ensemble.js";
@@ -59,7 +59,7 @@ export function forEachBlock<T extends NumberArray>(
   type: ArrayType<T>,
   width: number,
   take: (results: T, start: number) => void,
-  compute: (kernels: Kernels, model: Packed, block: Block) => void,
+  compute: (kernels: Essentials, model: Packed, block: Block) => void,
 ): void {
   const model = packed(ensemble);
   withWorkspace((space, kernels) => {

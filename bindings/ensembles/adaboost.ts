@@ -15,7 +15,7 @@ import { checkNodeCount, saveTrees } from "../engine/saved.js";
 import type { Work } from "../engine/work.js";
 import { withState } from "../model/model.js";
 import { finiteNumbers, type SavedState } from "../persistence/snapshot.js";
-import { runtime } from "../runtime/runtime.js";
+import { allKernels } from "../runtime/extras.js";
 import { DecisionTreeClassifier } from "../trees/decision-tree.js";
 import { toSettings } from "../trees/options.js";
 import { type DataOptions, requireTwoClasses, type TrainingSet } from "../trees/training.js";
@@ -135,7 +135,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends TreeModel<
       rereadsFeatures: false,
       take(result) {
         const { nodes, error } = result as WeakLearner;
-        const say = runtime().kernels.sayOf(error, classes.length, learningRate);
+        const say = allKernels().sayOf(error, classes.length, learningRate);
         if (say === 0 && trees.length === 0) throw noBetterThanChance(error);
         if (say === 0) return false;
         trees.push(nodes);

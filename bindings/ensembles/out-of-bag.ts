@@ -5,11 +5,11 @@ import { Probabilities } from "../data/matrix.js";
 import { loadTargets } from "../engine/dataset.js";
 import { type Ensemble, predictionWidth } from "../engine/ensemble.js";
 import { packed } from "../engine/packed-cache.js";
-import { type Kernels, Link } from "../generated/kernels.js";
+import { type Essentials, Link } from "../generated/kernels.js";
 import { accuracyScore } from "../metrics/accuracy.js";
 import { r2Score } from "../metrics/regression.js";
 import { likeliest } from "../model/estimator.js";
-import { copyOut, view } from "../runtime/memory.js";
+import { view } from "../runtime/memory.js";
 import { type Workspace, withWorkspace } from "../runtime/workspace.js";
 import type { TrainingSet } from "../trees/training.js";
 
@@ -44,24 +44,12 @@ export function outOfBagScore(ensemble: Ensemble, training: TrainingSet, bagging
   });
 }
 
-/** By column, the mean rise in a tree's squared error on its left-out rows when they trade that column's values. */
-export function outOfBagRises(ensemble: Ensemble, training: TrainingSet, bagging: Bagging): Float64Array {
-  return withBag(ensemble, training, bagging, (bag, space, kernels) => {
-    const rises = space.zeros(Float64Array, ensemble.featureCount);
-    let scored = 0;
-    for (let tree = 0; tree < ensemble.members.length; tree++) {
-      scored += kernels.addPermutationRises(bag, tree, bagging.firstTree + tree, rises);
-    }
-    if (scored === 0) throw noRowLeftOut();
-    return copyOut(Float64Array, rises, ensemble.featureCount).map((rise) => rise / scored);
-  });
-}
-
-function withBag<T>(
+/** Runs `work` with the training rows in memory, ready for the out-of-bag kernels. */
+export function withBag<T>(
   ensemble: Ensemble,
   { features, dataset }: TrainingSet,
   { seed, draws }: Bagging,
-  work: (bag: number, space: Workspace, kernels: Kernels) => T,
+  work: (bag: number, space: Workspace, kernels: Essentials) => T,
 ): T {
   const { address } = packed(ensemble);
   return withWorkspace((space, kernels) => {
@@ -75,7 +63,7 @@ function withBag<T>(
   });
 }
 
-function noRowLeftOut(): CoppiceError {
+export function noRowLeftOut(): CoppiceError {
   return new CoppiceError(
     "TOO_FEW_ROWS",
     "No tree left a row out of its sample. Use more rows or more trees.",

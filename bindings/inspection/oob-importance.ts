@@ -3,8 +3,10 @@ import type { Target } from "../data/labels.js";
 import type { TableInput } from "../data/table.js";
 import type { Weights } from "../data/weights.js";
 import { baggingOf, type Forest, type ForestState } from "../ensembles/forest.js";
-import { outOfBagRises } from "../ensembles/out-of-bag.js";
+import { noRowLeftOut, withBag } from "../ensembles/out-of-bag.js";
 import { stateOf } from "../model/model.js";
+import { allKernels } from "../runtime/extras.js";
+import { copyOut } from "../runtime/memory.js";
 import { readTrainingSet } from "../trees/training.js";
 
 /**
@@ -25,11 +27,19 @@ export function oobPermutationImportance(
     );
   }
   const training = readTrainingSet(forest.task, forest.options, X, y, sampleWeight);
-  const rises = outOfBagRises(
-    stateOf<ForestState>(forest).ensemble,
-    training,
-    baggingOf(forest.options, training),
-  );
+  const { ensemble } = stateOf<ForestState>(forest);
+  const bagging = baggingOf(forest.options, training);
+  const rises = withBag(ensemble, training, bagging, (bag, space) => {
+    const { createPermuter, addPermutationRises } = allKernels();
+    const permuter = createPermuter(bag);
+    const sums = space.zeros(Float64Array, ensemble.featureCount);
+    let scored = 0;
+    for (let tree = 0; tree < ensemble.members.length; tree++) {
+      scored += addPermutationRises(permuter, tree, bagging.firstTree + tree, sums);
+    }
+    if (scored === 0) throw noRowLeftOut();
+    return copyOut(Float64Array, sums, ensemble.featureCount).map((sum) => sum / scored);
+  });
   if (forest.task === "classification") return rises;
   const { targets, weights } = training.dataset;
   const total = weights.reduce((sum, weight) => sum + weight);

@@ -11,8 +11,8 @@ import { depthsOf } from "../engine/nodes.js";
 import { packed } from "../engine/packed-cache.js";
 import { allocateResults, type Block, forEachBlock, predict } from "../engine/predict.js";
 import type { Estimator } from "../model/estimator.js";
+import { allKernels } from "../runtime/extras.js";
 import { copyIn, view } from "../runtime/memory.js";
-import { runtime } from "../runtime/runtime.js";
 import { type Workspace, withWorkspace } from "../runtime/workspace.js";
 import { treeStateOf } from "../trees/tree-model.js";
 import { CLASS, chosenClass } from "./chosen-class.js";
@@ -96,7 +96,7 @@ export function shapValues(model: Estimator, X: TableInput, options?: ShapOption
 }
 
 function byWeights(space: Workspace, ensemble: Ensemble, output: number, trees: readonly number[]): Method {
-  const { createExplainer, expectedOutput, addShapByWeights } = runtime().kernels;
+  const { createExplainer, expectedOutput, addShapByWeights } = allKernels();
   const depth = deepest(ensemble);
   // A path's polynomial has a factor per distinct column. Points go in pairs, one vector each.
   const pointCount = 2 * Math.ceil(Math.min(depth, ensemble.featureCount) / 4);
@@ -128,7 +128,7 @@ function byWeights(space: Workspace, ensemble: Ensemble, output: number, trees: 
 }
 
 function byBackground(space: Workspace, ensemble: Ensemble, output: number, background: Features): Method {
-  const { createExplainer, addShapByBackground } = runtime().kernels;
+  const { createExplainer, addShapByBackground } = allKernels();
   const count = background.rowCount;
   if (count === 0)
     throw new CoppiceError("TOO_FEW_ROWS", "shapValues: background has no rows. Pass at least one.");

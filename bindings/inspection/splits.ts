@@ -11,8 +11,8 @@ import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 import { Criterion } from "../generated/kernels.js";
 import { stateOf } from "../model/model.js";
 import { inferTask } from "../model/task.js";
+import { withExtras } from "../runtime/extras.js";
 import { copyOut } from "../runtime/memory.js";
-import { withWorkspace } from "../runtime/workspace.js";
 import { Conditions } from "../trees/conditions.js";
 import { DecisionTreeClassifier, DecisionTreeRegressor } from "../trees/decision-tree.js";
 import { readTrainingSet, type TrainingSet } from "../trees/training.js";
@@ -181,7 +181,7 @@ function impuritiesAlong(
 ): { values: Float64Array; impurities: Float64Array } {
   const rows = Array.from(weights.keys()).filter((row) => weights[row] > 0);
   const total = weights.reduce((sum, weight) => sum + weight);
-  return withWorkspace((space, { splitLosses }) => {
+  return withExtras((space, { splitLosses }) => {
     const [values, ownTargets, ownWeights] = [column, targets, weights].map((each) =>
       space.put(takeValues(each, rows)),
     );

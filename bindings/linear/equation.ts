@@ -6,8 +6,8 @@ import { checkLimit, LIMITS } from "../data/limits.js";
 import { aSavedSchema, Schema } from "../data/schema.js";
 import { Cells } from "../generated/kernels.js";
 import { finiteNumbers, type SavedState } from "../persistence/snapshot.js";
+import { withExtras } from "../runtime/extras.js";
 import { view } from "../runtime/memory.js";
-import { withWorkspace } from "../runtime/workspace.js";
 import { gapError, type LinearOptions } from "./options.js";
 import { type Coefficient, Terms } from "./terms.js";
 
@@ -101,7 +101,7 @@ export class Equation {
     checkLimit("predicted values", rowCount * width, LIMITS.cells, "Predict in batches.");
     const results = new Float64Array(rowCount * width);
     const batch = Math.min(rowCount, Math.ceil(BATCH_CELLS / Math.max(names.length, width)));
-    withWorkspace((space, kernels) => {
+    withExtras((space, kernels) => {
       const [firstTerms, categoryCounts] = [space.put(terms.firstTerms), space.put(terms.categoryCounts)];
       const [means, coefficients] = [space.put(this.means), space.put(this.coefficients)];
       const cells = space.reserve(8 * batch * names.length);

@@ -7,7 +7,7 @@ import type { TableInput } from "../data/table.js";
 import { readWeights } from "../data/weights.js";
 import { FIT_RULES, type FitOptions, Regressor } from "../model/estimator.js";
 import type { SavedState } from "../persistence/snapshot.js";
-import { withWorkspace } from "../runtime/workspace.js";
+import { withExtras } from "../runtime/extras.js";
 import { Equation } from "./equation.js";
 import { solveLeastSquares } from "./least-squares.js";
 import { measureColumns } from "./moments.js";
@@ -56,7 +56,7 @@ export class LinearRegression extends Regressor<LinearOptions, Equation> {
     const center = this.options.fitIntercept ? means[0] : 0;
     const scale = Math.max(deviations[0], Math.abs(means[0] - center)) || 1;
     const targets = values.map((value, row) => (scaling.shares[row] > 0 ? (value - center) / scale : 0));
-    const parameters = withWorkspace((space, kernels) =>
+    const parameters = withExtras((space, kernels) =>
       solveLeastSquares(new Objective(space, kernels, scaling, targets, 1)),
     );
     return this.adopt(scaling.toEquation(parameters, scale).shifted([center]));

@@ -17,8 +17,7 @@ import {
 import { sum } from "../metrics/options.js";
 import { Classifier, type ClassifierState, FIT_RULES, type FitOptions } from "../model/estimator.js";
 import { finiteNumbers, type SavedState } from "../persistence/snapshot.js";
-import { runtime } from "../runtime/runtime.js";
-import { withWorkspace } from "../runtime/workspace.js";
+import { allKernels, withExtras } from "../runtime/extras.js";
 import { Equation } from "./equation.js";
 import { solveLogistic } from "./newton.js";
 import { Objective } from "./objective.js";
@@ -124,7 +123,7 @@ export class LogisticRegression<L extends Label = Label> extends Classifier<
       strength: penalty ? 1 / C : 0,
       standardize,
     });
-    const { parameters, iterations } = withWorkspace((space, kernels) => {
+    const { parameters, iterations } = withExtras((space, kernels) => {
       const objective = new Objective(space, kernels, scaling, targets, classes.length);
       const cold = new Float64Array(objective.size);
       const scores = fitIntercept ? priorScores(prior) : [];
@@ -234,6 +233,6 @@ function toShares(totals: Float64Array): Float64Array {
 
 /** The scores, one per output, that give these class shares. */
 function priorScores(prior: Float64Array): Float64Array {
-  const logOdds = prior.map((share) => runtime().kernels.logRatio(share, prior[0]));
+  const logOdds = prior.map((share) => allKernels().logRatio(share, prior[0]));
   return prior.length === 2 ? logOdds.slice(1) : centerOutputs(logOdds, 1);
 }

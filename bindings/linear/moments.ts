@@ -1,7 +1,7 @@
 import type { Features } from "../data/features.js";
 import { sum } from "../metrics/options.js";
+import { withExtras } from "../runtime/extras.js";
 import { view } from "../runtime/memory.js";
-import { withWorkspace } from "../runtime/workspace.js";
 
 export interface Moments {
   /** Of each column's filled cells; 0 where it has none. */
@@ -17,7 +17,7 @@ export function measureColumns(features: Features, weights: Float64Array | null)
   const means = new Float64Array(names.length);
   const deviations = new Float64Array(names.length);
   const firstGaps = new Int32Array(names.length);
-  withWorkspace((space, kernels) => {
+  withExtras((space, kernels) => {
     const shares = space.put(rowShares(weights, rowCount).shares);
     const [cells, result] = [space.reserve(8 * rowCount), space.reserve(16)];
     const moments = view(Float64Array, result, 2);

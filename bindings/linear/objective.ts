@@ -1,5 +1,5 @@
 import { checkLimit, LIMITS } from "../data/limits.js";
-import type { Kernels } from "../generated/kernels.js";
+import type { Kernels } from "../runtime/extras.js";
 import { copyIn, copyOut, view } from "../runtime/memory.js";
 import type { Workspace } from "../runtime/workspace.js";
 import type { Scaling } from "./scaling.js";

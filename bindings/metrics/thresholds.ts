@@ -1,5 +1,5 @@
+import { withExtras } from "../runtime/extras.js";
 import { copyOut } from "../runtime/memory.js";
-import { withWorkspace } from "../runtime/workspace.js";
 
 /** Each distinct score, highest first, with the weight of the positive and negative rows at or above it. */
 export interface ThresholdCounts {
@@ -19,7 +19,7 @@ export function countByThreshold(
   for (let row = 0; row < signed.length; row++) {
     signed[row] = indices[row] === positive ? weights[row] : -weights[row];
   }
-  return withWorkspace((space, kernels) => {
+  return withExtras((space, kernels) => {
     const bytes = scores.byteLength;
     let [pairs, spare] = [space.reserve(2 * bytes), space.reserve(2 * bytes)];
     const count = kernels.pairScores(space.put(scores), space.put(signed), scores.length, pairs);

@@ -1,6 +1,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { grouped } from "../base/text.js";
-import { PAGE_BYTES } from "./core.js";
+
+const PAGE_BYTES = 65_536;
 
 /** The first page holds the core's constants. The last is left out so that no end address wraps to 0. */
 const HEAP_START = PAGE_BYTES;

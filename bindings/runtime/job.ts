@@ -1,5 +1,6 @@
 // Work that can run on this thread or on workers, with the same result.
 
+import type { Modules } from "./module.js";
 import type { Workspace } from "./workspace.js";
 
 /**
@@ -9,6 +10,8 @@ import type { Workspace } from "./workspace.js";
 export interface Job<Input = never, Task = never, Result = unknown> {
   /** How a worker finds this job. */
   readonly name: string;
+  /** Compiles, on the calling thread, any more of the core that the workers will need. */
+  prepare?(): unknown;
   /** Puts what all the threads read into linear memory, and returns its addresses. */
   load(input: Input, space: Workspace): number[];
   /** Reserves one thread's scratch, and returns the addresses and numbers that `run` needs. */
@@ -24,7 +27,7 @@ export interface Job<Input = never, Task = never, Result = unknown> {
 }
 
 export type Request =
-  | { module: WebAssembly.Module; memory: WebAssembly.Memory | undefined }
+  | { modules: Modules; memory: WebAssembly.Memory | undefined }
   | { job: string; input: unknown }
   | { job: string; task: unknown; seat: number[] | undefined; stop: Int32Array | undefined }
   | { job: string; task: null; assist: number[] }

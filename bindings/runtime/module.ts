@@ -1,24 +1,42 @@
+// The compiled core. It comes in two parts, each inlined and compiled on first use, unless the user hands in the whole.
+
 import { decodeBase64 } from "../base/base64.js";
 import { CoppiceError } from "../base/errors.js";
-import { BINARY } from "../generated/binary.js";
+import { show } from "../base/text.js";
+import { BUILD } from "../generated/kernels.js";
 
-let compiled: WebAssembly.Module | undefined;
+export type Modules = Partial<Record<"essentials" | "extras", WebAssembly.Module>>;
 
-/** The compiled core: the inlined binary, compiled on first use. */
-export function coreModule(): WebAssembly.Module {
-  compiled ??= compile();
-  return compiled;
-}
+/** What this thread has compiled or been given so far. */
+export const modules: Modules = {};
 
-function compile(): WebAssembly.Module {
+export function moduleOf(part: keyof Modules, base64: string): WebAssembly.Module {
   try {
-    return new WebAssembly.Module(decodeBase64(BINARY));
+    modules[part] ??= new WebAssembly.Module(decodeBase64(base64));
+    return modules[part];
   } catch (cause) {
     throw new CoppiceError(
       "WASM_UNAVAILABLE",
-      "Coppice could not compile its WebAssembly. If the page has a content security policy, add " +
-        `'wasm-unsafe-eval' to its script-src directive. The runtime said: ${cause}`,
+      "Coppice could not compile its WebAssembly. If the page has a content security policy, add 'wasm-unsafe-eval' " +
+        `to its script-src directive. If the host forbids compiling, call setWasmModule. The runtime said: ${cause}`,
       { cause },
     );
   }
+}
+
+/**
+ * Hands in the compiled `coppice/coppice.wasm`, for hosts that forbid compiling at run time. Call it before any other use.
+ *
+ * @example import wasm from "coppice/coppice.wasm"; setWasmModule(wasm);
+ */
+export function setWasmModule(module: object): void {
+  const isModule = module instanceof WebAssembly.Module;
+  if (!isModule || WebAssembly.Module.customSections(module, BUILD).length === 0) {
+    const found = isModule ? "another module, or that of another version" : show(module);
+    throw new CoppiceError(
+      "INVALID_INPUT",
+      `setWasmModule takes this package's coppice.wasm, compiled, but got ${found}.`,
+    );
+  }
+  modules.essentials = modules.extras = module;
 }

@@ -1,5 +1,6 @@
 // Lends out workers. They start when first needed and then stay for the next job.
 
+import { runtime } from "./runtime.js";
 import { Thread } from "./thread.js";
 
 const idle: Thread[] = [];
@@ -25,16 +26,18 @@ export async function withThread(
 ): Promise<void> {
   while (lent >= Math.max(threads, coreCount())) await new Promise<void>((wake) => waiting.push(wake));
   if (!isWanted()) return;
+  // Where the core cannot start, no worker must be left to keep the process alive.
+  runtime();
   let thread = idle.pop();
   while (thread && !thread.isAlive) thread = idle.pop();
   thread ??= new Thread();
-  thread.setBusy(true);
+  thread.wake();
   lent++;
   try {
     await work(thread);
   } finally {
     lent--;
-    thread.setBusy(false);
+    thread.rest();
     idle.push(thread);
     for (const wake of waiting.splice(0)) wake();
   }

@@ -118,6 +118,7 @@ export function runJobAsync<Input, Task, Result>(
     }
 
     if (signal?.aborted) return abort();
+    job.prepare?.();
     signal?.addEventListener("abort", abort);
     const isWanted = (): boolean => !isOver && sent < tasks.count;
     const lanes = Array.from({ length: laneCount }, () => withThread(laneCount, isWanted, lane).catch(fail));

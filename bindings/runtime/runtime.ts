@@ -1,12 +1,19 @@
 // This thread's instance of the core with its memory, made on first use and never replaced.
 
-import type { Kernels } from "../generated/kernels.js";
-import { type Core, instantiate } from "./core.js";
+import { instantiateSync } from "@assemblyscript/loader";
+import { CoppiceError } from "../base/errors.js";
+import { BINARY } from "../generated/essentials.js";
+import type { Essentials } from "../generated/kernels.js";
 import { Heap } from "./heap.js";
-import { coreModule } from "./module.js";
+import { moduleOf } from "./module.js";
 
-export interface Runtime extends Core {
+/** iOS refuses to reserve a large shared memory, so smaller ceilings are tried in turn: 4, 1 and 0.25 GiB. */
+const PAGE_CEILINGS = [65_536, 16_384, 4_096];
+
+export interface Runtime {
+  readonly memory: WebAssembly.Memory;
   readonly heap: Heap;
+  readonly kernels: Essentials;
 }
 
 /** Whatever lends scratch to the kernel that is running. */
@@ -17,19 +24,24 @@ export interface Lender {
 let current: Runtime | undefined;
 let lender: Lender | undefined;
 
-export function runtime(): Runtime {
-  return current ?? start(coreModule());
-}
-
-/** Workers call this with the module, and if it can be shared the memory, of the thread that made them. */
-export function start(module: WebAssembly.Module, memory?: WebAssembly.Memory): Runtime {
-  const core = instantiate(module, (bytes) => (lender as Lender).reserve(bytes), memory);
-  current = { ...core, heap: new Heap(core.memory) };
+/** A worker's first call passes the memory of the thread that made it, if that can be shared. */
+export function runtime(shared?: WebAssembly.Memory): Runtime {
+  if (!current) {
+    const module = moduleOf("essentials", BINARY);
+    const memory = shared ?? createMemory();
+    current = { memory, heap: new Heap(memory), kernels: link(module, memory) };
+  }
   return current;
 }
 
+/** Instantiates one part of the core. */
+export function link<Exports>(module: WebAssembly.Module, memory: WebAssembly.Memory): Exports {
+  const reserve = (bytes: number): number => (lender as Lender).reserve(bytes);
+  return instantiateSync(module, { env: { memory }, host: { reserve } }).instance.exports as Exports;
+}
+
 /** Runs `work`, during which kernels reserve their scratch from `from`. */
-export function lending<T>(from: Lender, work: (kernels: Kernels) => T): T {
+export function lending<T>(from: Lender, work: (kernels: Essentials) => T): T {
   const { kernels } = runtime();
   const outer = lender;
   lender = from;
@@ -38,4 +50,16 @@ export function lending<T>(from: Lender, work: (kernels: Kernels) => T): T {
   } finally {
     lender = outer;
   }
+}
+
+function createMemory(): WebAssembly.Memory {
+  let cause: unknown;
+  for (const maximum of PAGE_CEILINGS) {
+    try {
+      return new WebAssembly.Memory({ initial: 1, maximum, shared: true });
+    } catch (error) {
+      cause = error;
+    }
+  }
+  throw new CoppiceError("OUT_OF_MEMORY", "This runtime would not create a WebAssembly memory.", { cause });
 }

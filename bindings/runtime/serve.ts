@@ -2,7 +2,8 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { type Job, nodeThreads, type Reply, type Request } from "./job.js";
-import { runtime, start } from "./runtime.js";
+import { modules } from "./module.js";
+import { runtime } from "./runtime.js";
 import { Workspace } from "./workspace.js";
 
 export function serve(jobs: readonly Job[]): void {
@@ -13,8 +14,9 @@ export function serve(jobs: readonly Job[]): void {
   let setupError: unknown;
 
   function handle(request: Request): void {
-    if ("module" in request) {
-      start(request.module, request.memory);
+    if ("modules" in request) {
+      Object.assign(modules, request.modules);
+      runtime(request.memory);
     } else if ("release" in request) {
       space.release();
       setupError = undefined;

@@ -3,6 +3,7 @@
 import { CoppiceError, type ErrorCode } from "../base/errors.js";
 import { WORKER_SOURCE } from "../generated/worker-source.js";
 import { nodeThreads, type Reply, type Request } from "./job.js";
+import { modules } from "./module.js";
 import { runtime } from "./runtime.js";
 
 interface Handle {
@@ -29,13 +30,22 @@ export class Thread {
   readonly #awaited: { resolve(result: unknown): void; reject(error: CoppiceError): void }[] = [];
 
   constructor() {
-    const { module, memory } = runtime();
     try {
       this.#handle = this.#spawn();
     } catch (cause) {
       throw new CoppiceError("WORKER_FAILED", `A worker could not start (${cause}). ${BLOCKED}`, { cause });
     }
-    this.send({ module, memory: this.sharesMemory ? memory : undefined });
+  }
+
+  /** Brings the worker up to date with what this thread has compiled. Only a busy worker keeps Node running. */
+  wake(): void {
+    const { memory } = runtime();
+    this.send({ modules, memory: this.sharesMemory ? memory : undefined });
+    this.#handle.ref?.();
+  }
+
+  rest(): void {
+    this.#handle.unref?.();
   }
 
   send(request: Request, movable: ArrayBuffer[] = []): void {
@@ -49,12 +59,6 @@ export class Thread {
       this.#awaited.push({ resolve, reject });
       if (!this.isAlive) this.#fail("it has exited.");
     });
-  }
-
-  /** Only a busy worker keeps Node running. */
-  setBusy(isBusy: boolean): void {
-    if (isBusy) this.#handle.ref?.();
-    else this.#handle.unref?.();
   }
 
   /** Ends a worker that has a memory of its own. */

@@ -1,4 +1,4 @@
-import type { Kernels } from "../generated/kernels.js";
+import type { Essentials } from "../generated/kernels.js";
 import type { Region } from "./heap.js";
 import { type ArrayType, copyIn, type NumberArray, view } from "./memory.js";
 import { lending, runtime } from "./runtime.js";
@@ -42,7 +42,7 @@ export class Workspace {
   }
 
   /** Calls kernels, which take their scratch from this workspace. */
-  run<T>(work: (kernels: Kernels) => T): T {
+  run<T>(work: (kernels: Essentials) => T): T {
     return lending(this, work);
   }
 
@@ -59,7 +59,7 @@ export class Workspace {
 }
 
 /** Runs `work` in a workspace that is freed when it returns or throws. */
-export function withWorkspace<T>(work: (space: Workspace, kernels: Kernels) => T): T {
+export function withWorkspace<T>(work: (space: Workspace, kernels: Essentials) => T): T {
   const space = new Workspace();
   try {
     return space.run((kernels) => work(space, kernels));

@@ -1,6 +1,6 @@
 import type { Random } from "../base/random.js";
+import { withExtras } from "../runtime/extras.js";
 import { copyIn, copyOut } from "../runtime/memory.js";
-import { withWorkspace } from "../runtime/workspace.js";
 import { spaceOf, type Variable } from "./axes.js";
 
 /** The `k` nearest rows to each of `rows`, nearer or further in no order, laid out as [position in rows][k]. */
@@ -27,7 +27,7 @@ export function findNeighbors(
   const order = random.shuffle(candidates.map((_, i) => i));
   const queries = order.filter((i) => slots[i] >= 0);
 
-  const found = withWorkspace((space, kernels) => {
+  const found = withExtras((space, kernels) => {
     const points = kernels.createPoints(candidates.length, axes.length, mismatch);
     const staging = space.reserve(candidates.length * Float64Array.BYTES_PER_ELEMENT);
     axes.forEach(({ coordinates, levels }, axis) => {

@@ -138,8 +138,14 @@ describe.each([
       process.on("worker", (worker) => alive.add(worker.on("exit", () => alive.delete(worker))));
       for (const model of models) for (const victim of [0, -1]) {
         const long = model.clone(model.kind.startsWith("Random") ? { nEstimators: 3000 } : { maxIter: 50000 });
-        const onProgress = ({ done }) => done === 5 && (globalThis.crossOriginIsolated === false ? [...alive] : [[...alive].at(victim)]).forEach((worker) => worker.terminate());
+        let ended;
+        // Without shared memory one worker boosts alone, and there is no telling which.
+        const victims = () => (globalThis.crossOriginIsolated === false ? [...alive] : [[...alive].at(victim)]);
+        const onProgress = ({ done }) => {
+          if (done === 5) ended = Promise.all(victims().map((worker) => worker.terminate()));
+        };
         await long.fitAsync(X, y, { threads: 2, onProgress }).catch((error) => console.log(error.code, long.isFitted));
+        await ended;
         console.log(await matches(model));
       }`);
     expect(printed).toBe(times(4, () => "WORKER_FAILED false\ntrue").join("\n"));

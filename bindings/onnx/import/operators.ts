@@ -1,7 +1,7 @@
 // The operators that converters put around trees, each as a step from described values to described values.
 
 import { checkLimit, LIMITS } from "../../data/limits.js";
-import { runtime } from "../../runtime/runtime.js";
+import { allKernels } from "../../runtime/extras.js";
 import { DataType } from "../format.js";
 import { readLabels, readNumbers } from "../tensors.js";
 import type { Operator } from "./operator.js";
@@ -116,7 +116,7 @@ function multiply(inputs: Parameters<Step>[0]): ReturnType<Step> {
   const factor = scalarOf(constant);
   if (x?.kind !== "scores" || !(factor > 0)) return undefined;
   if (factor === 1) return x;
-  if (x.link === "Exp") return shifted(x, runtime().kernels.logRatio(factor, 1));
+  if (x.link === "Exp") return shifted(x, allKernels().logRatio(factor, 1));
   return isRaw(x) && scaled(x, factor);
 }
 

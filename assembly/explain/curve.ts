@@ -3,7 +3,7 @@
 import { reserve } from "../memory/reserve";
 import { View } from "../memory/view";
 import { payloadAt, Sorter } from "../sort/sort";
-import { Criterion, divergence } from "./criterion";
+import { Criterion, divergence } from "../split/criterion";
 
 /**
  * Sorts `values` in place, `NaN` last. Writes to `losses[i]`, for `i` from 0 to `count`, the summed loss of both

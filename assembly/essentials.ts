@@ -1,0 +1,31 @@
+// What it takes to fit, use and save trees and forests.
+
+export { crc32 } from "./checksum/crc32";
+export { createDataset, setColumn } from "./encode/dataset";
+export {
+  createEncoder,
+  encodeColumn,
+  encoderCells,
+  encoderCodeBytes,
+  encoderCodes,
+  encoderValues,
+} from "./encode/encoder";
+export { Cells, scanCells } from "./encode/scan";
+export { beginTree, createGrower, finishTree, growerFingerprint, growTree } from "./grow/grower";
+export { pruningPath } from "./grow/prune";
+export { createSettings } from "./grow/settings";
+export { addTree, createEnsemble } from "./predict/ensemble";
+export { applyLink, Link } from "./predict/link";
+export { addOutOfBagVotes, averageVotes, createOutOfBag } from "./predict/out-of-bag";
+export { blockRows, createWalker, findLeaves, predictRaw } from "./predict/predict";
+export { Criterion } from "./split/criterion";
+export {
+  addGains,
+  createTree,
+  resizeTree,
+  Route,
+  TreeArray,
+  treeArray,
+  TreeSize,
+  treeSize,
+} from "./tree/tree";

@@ -1,0 +1,8 @@
+// The kernels that a program with only trees and forests does not need.
+
+export * from "./binning";
+export * from "./boost";
+export * from "./explain";
+export * from "./linear";
+export * from "./metrics";
+export * from "./neighbors";
