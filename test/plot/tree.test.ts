@@ -59,6 +59,19 @@ describe("a node", () => {
     expect(linesOf(plotTree(tree))[0]).toContain("≤ 1.5");
   });
 
+  test("never says that the number shown goes left when rows that hold it go right", () => {
+    const questionOn = (x) => linesOf(plotTree(new DecisionTreeClassifier().fit({ x }, [0, 1])))[0][0];
+    expect(
+      [
+        [0.9999999, 1],
+        [1, 1.0000001],
+        [0.1, 0.7],
+      ].map(questionOn),
+    ).toEqual(["x < 1", "x ≤ 1", "x ≤ 0.4"]);
+    const xgboost = fromOnnx(readFileSync(new URL("../fixtures/onnx/xgboost-two.onnx", import.meta.url)));
+    expect(nodesOf(plotTree(xgboost)).get(5).lines[0]).toMatch(/^x3 < 1\b/);
+  });
+
   test("is all there is of a tree with one leaf", () => {
     const tree = new DecisionTreeClassifier().fit([[1], [2]], [7, 7]);
     expect(linesOf(plotTree(tree))).toEqual([["class 7 · 100%", "2 rows", "gini 0"]]);
