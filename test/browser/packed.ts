@@ -1,0 +1,61 @@
+import { execFile } from "node:child_process";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+/** Runs a program and returns all that it printed. */
+export async function run(program, args, cwd?) {
+  const { stdout, stderr } = await promisify(execFile)(program, args, { cwd });
+  return (stdout + stderr).trim();
+}
+
+export function emptyProject() {
+  const folder = mkdtempSync(join(tmpdir(), "coppice-"));
+  writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
+  return folder;
+}
+
+/** A new project in which the packed package is installed, and the tarball's path. */
+export async function installPacked() {
+  const folder = emptyProject();
+  const [{ filename }] = JSON.parse(
+    await run("npm", ["pack", "--silent", "--json", "--pack-destination", folder]),
+  );
+  await run("npm", ["install", "--prefer-offline", `./${filename}`], folder);
+  return { folder, tarball: join(folder, filename) };
+}
+
+/**
+ * A user's program, without its imports. It uses every subpath, and every part of the core that takes a logarithm or
+ * an exponential. A saved model ends with the checksum of all its bytes.
+ */
+export const PROGRAM = `
+export async function results() {
+  const { X, y } = datasets.loadTitanic();
+  const checksum = (model) => coppice.saveModel(model).slice(-4).join();
+  const models = [
+    new coppice.RandomForestClassifier({ nEstimators: 12, criterion: "entropy" }),
+    new coppice.HistGradientBoostingClassifier({ maxIter: 12 }),
+    new coppice.AdaBoostClassifier({ nEstimators: 5 }),
+  ];
+  const onWorkers = await Promise.all(models.map((model) => model.clone().fitAsync(X, y, { threads: 2 })));
+  const line = new coppice.LogisticRegression({ missing: "impute" }).fit(X, y);
+  return {
+    fitted: models.map((model) => checksum(model.fit(X, y))),
+    onWorkers: onWorkers.map(checksum),
+    line: checksum(line),
+    predictions: [...models, line].map((model) => model.predictProba(X.take([0, 1, 5])).toArray()),
+    read: csv.readCsv("a;b\\n1,5;x").toRecords(),
+    plot: plot.plotImportances(models[0]),
+    imported: onnx.fromOnnx(onnx.toOnnx(models[0])).predict(X.take([0, 1, 5])),
+  };
+}
+`;
+
+/** The program's import lines, given where each of its names comes from. */
+export function importsFrom(specifierOf) {
+  return ["coppice", "csv", "datasets", "onnx", "plot"]
+    .map((name) => `import * as ${name} from "${specifierOf(name)}";`)
+    .join("\n");
+}
