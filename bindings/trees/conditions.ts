@@ -10,6 +10,8 @@ export const OTHER = "(other)";
 
 const SHOWN_CATEGORIES = 12;
 const DEFAULT_DIGITS = 10;
+/** How far float64 may leave a midpoint from the decimal that it stands for, as a share of it. */
+const MIDPOINT_NOISE = 1e-15;
 
 export class Conditions {
   readonly #nodes: TreeNodes;
@@ -54,8 +56,20 @@ export class Conditions {
     if (type === "boolean") return ["is false", "is true"];
     const keepsAllDigits = Math.abs(threshold) >= 10 ** (this.#digits - 1);
     const number = keepsAllDigits ? threshold : Number(threshold.toPrecision(this.#digits));
-    const text = type === "date" ? formatDate(Math.floor(threshold)) : number;
-    return [`<= ${text}`, `> ${text}`];
+    if (type === "date") return ["<=", ">"].map((sign) => `${sign} ${formatDate(Math.floor(threshold))}`);
+    return (this.#isShownAbove(threshold, number) ? ["<", ">="] : ["<=", ">"]).map(
+      (sign) => `${sign} ${number}`,
+    );
+  }
+
+  /**
+   * A threshold that was rounded up, such as 0.99999997 to 1, sends the number shown to the right. That matters where
+   * rows may hold that number: where it is a round one, or where another library tested "less than" a value that it saw.
+   */
+  #isShownAbove(threshold: number, shown: number): boolean {
+    if (this.#nodes.rows[0] === 0) return shown > threshold;
+    const isRound = Number(shown.toPrecision(Math.max(this.#digits - 2, 1))) === shown;
+    return isRound && shown - threshold > MIDPOINT_NOISE * Math.abs(shown);
   }
 
   /** Lists the lighter child's categories, since the heavier one also takes all that the node did not see. */

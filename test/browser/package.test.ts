@@ -7,7 +7,7 @@ import * as esbuild from "esbuild";
 import * as vite from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import webpack from "webpack";
-import { samplesOf } from "../support/samples";
+import { samplesOf } from "../../scripts/samples";
 import { emptyProject, importsFrom, installPacked, PROGRAM, run } from "./packed";
 import { launchChromium, openPage, serveFolder } from "./support";
 

@@ -42,6 +42,7 @@ test.each([
   [[true, false], "x is false", "x is true"],
   [[new Date("2020-01-01"), new Date("2020-01-03")], "x <= 2020-01-02", "x > 2020-01-02"],
   [[1700000000000, 1700000000001], "x <= 1700000000000.5", "x > 1700000000000.5"],
+  [[0.999999999998, 1], "x < 1", "x >= 1"],
   [[1, null], "x is present", "x is missing"],
 ])("a split of %o reads as its type does", (x, left, right) => {
   const lines = exportText(new DecisionTreeClassifier().fit({ x }, [0, 1])).split("\n");

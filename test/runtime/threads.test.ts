@@ -145,7 +145,10 @@ describe.each([
           if (done === 5) ended = Promise.all(victims().map((worker) => worker.terminate()));
         };
         await long.fitAsync(X, y, { threads: 2, onProgress }).catch((error) => console.log(error.code, long.isFitted));
+        // An idle worker does not keep the process alive while it ends.
+        const timer = setInterval(() => {}, 1000);
         await ended;
+        clearInterval(timer);
         console.log(await matches(model));
       }`);
     expect(printed).toBe(times(4, () => "WORKER_FAILED false\ntrue").join("\n"));

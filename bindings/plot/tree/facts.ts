@@ -19,8 +19,6 @@ export interface Facts {
 }
 
 const ALL_DIGITS = 17;
-/** How far float64 may leave a midpoint from the decimal that it stands for, as a share of it. */
-const MIDPOINT_NOISE = 1e-15;
 const IMPURITY_NAMES: Readonly<Record<string, string>> = {
   gini: "gini",
   entropy: "entropy",
@@ -50,16 +48,6 @@ export function describer(
     return [count, `gain ${formatSize(Math.max(whole - yes - no, 0))}`];
   }
 
-  /**
-   * A threshold that was rounded up, such as 0.99999997 to 1, sends the number shown to the right. That matters where
-   * rows may hold that number: where it is a round one, or where another library tested "less than" a value that it saw.
-   */
-  function comparisonAt(node: number, shown: number): string {
-    const isRoundedUp = shown - nodes.threshold[node] > MIDPOINT_NOISE * Math.abs(shown);
-    const isRound = Number(shown.toPrecision(Math.max(digits - 2, 1))) === shown;
-    return (hasStatistics(ensemble) ? isRoundedUp && isRound : shown > nodes.threshold[node]) ? "<" : "≤";
-  }
-
   return (branch) => {
     const { node, children } = branch;
     const outcome = outcomes.of(branch);
@@ -70,10 +58,8 @@ export function describer(
     const test = short
       .of(node)[0]
       .slice(name.length + 1)
-      .replace(
-        /^<= (\S+)/,
-        (_, shown: string) => `${comparisonAt(node, Number(shown))} ${shown.replace(/^-/, "−")}`,
-      );
+      .replace(/^(<=?) -/, "$1 −")
+      .replace(/^<=/, "≤");
     return { ...facts, question: [name, test], tooltip: `${exact.of(node)[0]}? ${summary}` };
   };
 }
