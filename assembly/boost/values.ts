@@ -49,7 +49,11 @@ function valueLeaf(booster: Booster, id: i32): void {
   let step = booster.scanners[0].valueOf(leaf.total) * valueUnit(booster);
   if (booster.objective.loss == Loss.quantile) step = residualQuantile(booster, positions, leaf.count);
   else if (id == 0 && hessianOf(leaf.total) < booster.limits.minHessian) step = 0.0;
-  booster.tree.value[id] = booster.learningRate * step;
+  const change = booster.learningRate * step;
+  // Newton's step for counts is their ratio to the prediction, less 1. The best step is that ratio's logarithm, and
+  // beyond it one large count would multiply the prediction by a power of itself.
+  const mayOvershoot = booster.objective.loss == Loss.poisson && step > 0.0;
+  booster.tree.value[id] = mayOvershoot ? min(change, Math.log(1.0 + step)) : change;
   booster.tree.weight[id] = weight;
   booster.tree.impurity[id] = 0.0;
 }

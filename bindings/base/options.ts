@@ -13,6 +13,8 @@ export type OptionRules<Options> = {
   ];
 };
 
+const MAX_DEPTH = 32;
+
 export const RANDOM_STATE = [wholeNumber(0, Number.MAX_SAFE_INTEGER), 0] as const;
 
 /** Checks `given` against `rules`, fills in the defaults and returns a frozen copy. */
@@ -33,7 +35,7 @@ export function resolveOptions<Options>(
   const entries = names.map((name) => {
     const [rule, fallback] = rules[name as keyof Options];
     const value = given[name] === undefined ? fallback : given[name];
-    return [name, frozenCopy(check(owner, name, rule, value))];
+    return [name, check(owner, name, rule, frozenCopy(value, `${owner}: ${name}`))];
   });
   return Object.freeze(Object.fromEntries(entries));
 }
@@ -48,10 +50,11 @@ export function check<T>(owner: string, name: string, rule: Rule<T>, value: unkn
 }
 
 /** Keeps a caller's later edits to an array or object from reaching a model. */
-function frozenCopy(value: unknown): unknown {
-  if (Array.isArray(value)) return Object.freeze(value.map(frozenCopy));
-  if (!isPlainObject(value)) return value;
-  return Object.freeze(
-    Object.fromEntries(Object.entries(value).map(([key, item]) => [key, frozenCopy(item)])),
-  );
+function frozenCopy(value: unknown, what: string, depth = 0): unknown {
+  if (!Array.isArray(value) && !isPlainObject(value)) return value;
+  if (depth > MAX_DEPTH)
+    throw new CoppiceError("INVALID_OPTION", `${what} contains itself, or is nested too deeply.`);
+  const copy = (item: unknown): unknown => frozenCopy(item, what, depth + 1);
+  if (Array.isArray(value)) return Object.freeze(value.map(copy));
+  return Object.freeze(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item)])));
 }

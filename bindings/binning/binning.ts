@@ -135,8 +135,9 @@ function profileOfCategories(sample: Sample, groups: Int32Array): Profile {
 }
 
 /** The field is saved with the owner's schema. */
-export function saveBinning({ field: _, ...saved }: Binning): object {
-  return saved;
+export function saveBinning(binning: Binning): object {
+  const { classes, positive, cuts, groups, trend, counts, weights, means, range, profile } = binning;
+  return { classes, positive, cuts, groups, trend, counts, weights, means, range, profile };
 }
 
 const noClasses = rule<readonly Label[]>("none", (value) => Array.isArray(value) && value.length === 0);

@@ -11,7 +11,7 @@ export interface ArrowTable {
   getChildAt(index: number): Iterable<unknown> | null;
 }
 
-interface ArrowType {
+export interface ArrowType {
   readonly typeId: number;
   readonly scale?: number;
   /** The type of a dictionary's values. */
@@ -35,15 +35,17 @@ export function arrowSource(table: ArrowTable): Source {
     names: fields.map(({ name }) => name),
     rowCount: table.numRows,
     columnCount: fields.length,
-    cells(j) {
-      const cells = Array.from(table.getChildAt(j) ?? []);
-      const { typeId, scale = 0 } = types[j];
-      if (typeId !== DECIMAL) return cells;
-      // Some Arrow readers hand out plain numbers, which are scaled already.
-      return cells.map((cell) =>
-        cell === null || typeof cell === "number" ? cell : Number(`${cell}e${-scale}`),
-      );
-    },
+    cells: (j) => scaled(Array.from(table.getChildAt(j) ?? []), types[j]),
     declaredType: (j) => ([DATE, TIMESTAMP].includes(types[j].typeId) ? "date" : undefined),
   };
+}
+
+/** The numbers that `cells` stand for if `type` is Arrow's decimal, and otherwise `cells` themselves. */
+export function scaled(cells: unknown[], type: ArrowType | undefined): unknown[] {
+  const { typeId, scale = 0 } = type?.dictionary ?? type ?? {};
+  if (typeId !== DECIMAL) return cells;
+  // Some Arrow readers hand out plain numbers, which are scaled already.
+  return cells.map((cell) =>
+    cell === null || typeof cell === "number" ? cell : Number(`${cell}e${-scale}`),
+  );
 }

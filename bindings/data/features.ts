@@ -21,8 +21,7 @@ export abstract class Features {
   column(j: number): Float64Array {
     const values = new Float64Array(this.rowCount);
     this.fillColumn(j, values);
-    const row = Math.max(values.indexOf(Number.POSITIVE_INFINITY), values.indexOf(Number.NEGATIVE_INFINITY));
-    if (row >= 0) throw this.#infinite(row, j);
+    checkFinite(this.names[j], values);
     return values;
   }
 
@@ -35,7 +34,7 @@ export abstract class Features {
   writeColumn(address: number, j: number): boolean {
     const cells = view(Float64Array, address, this.rowCount);
     this.fillColumn(j, cells);
-    return this.#scan(address, cells, (row) => this.#infinite(row, j));
+    return this.#scan(address, cells, (row) => infinite(this.names[j], row));
   }
 
   /** Writes the rows from `start` up to `end` into linear memory, row after row. Returns whether they have a gap. */
@@ -43,7 +42,9 @@ export abstract class Features {
     const width = this.names.length;
     const cells = view(Float64Array, address, (end - start) * width);
     this.fillRows(start, end, cells);
-    return this.#scan(address, cells, (at) => this.#infinite(start + Math.floor(at / width), at % width));
+    return this.#scan(address, cells, (at) =>
+      infinite(this.names[at % width], start + Math.floor(at / width)),
+    );
   }
 
   #scan(address: number, cells: Float64Array, errorAt: (index: number) => CoppiceError): boolean {
@@ -51,13 +52,24 @@ export abstract class Features {
     if (worst !== Cells.SomeInfinite) return worst === Cells.SomeMissing;
     throw errorAt(cells.findIndex((cell) => Math.abs(cell) === Number.POSITIVE_INFINITY));
   }
+}
 
-  #infinite(row: number, j: number): CoppiceError {
-    return new CoppiceError(
-      "INVALID_CELL",
-      `Column ${show(this.names[j])} is infinite at row ${row}. Use a finite number, or null for a missing one.`,
-    );
-  }
+/** The position of an infinite value, or -1. */
+export function findInfinite(values: Float64Array): number {
+  return Math.max(values.indexOf(Number.POSITIVE_INFINITY), values.indexOf(Number.NEGATIVE_INFINITY));
+}
+
+/** Refuses a column with an infinite cell. Gaps pass. */
+export function checkFinite(name: string, values: Float64Array): void {
+  const row = findInfinite(values);
+  if (row >= 0) throw infinite(name, row);
+}
+
+function infinite(name: string, row: number): CoppiceError {
+  return new CoppiceError(
+    "INVALID_CELL",
+    `Column ${show(name)} is infinite at row ${row}. Use a finite number, or null for a missing one.`,
+  );
 }
 
 export class ColumnFeatures extends Features {

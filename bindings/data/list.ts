@@ -1,6 +1,7 @@
 import { CoppiceError, type ErrorCode } from "../base/errors.js";
 import { counted, show } from "../base/text.js";
-import { checkTableSize } from "./limits.js";
+import { type ArrowType, scaled } from "./arrow.js";
+import { checkTableSize, LIMITS } from "./limits.js";
 
 /** An array, a typed array, or any other iterable, such as an Arrow vector. */
 export type List<T> = ArrayLike<T> | Iterable<T>;
@@ -10,19 +11,45 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
-/** `value` with indexed access. Arrays are borrowed, not copied. */
-export function toList(value: unknown, name: string, code: ErrorCode, advice = ""): ArrayLike<unknown> {
+/** `value` with indexed access. Arrays are borrowed, not copied. It may be one of `columnCount` in a table. */
+export function toList(
+  value: unknown,
+  name: string,
+  code: ErrorCode,
+  advice = "",
+  columnCount = 1,
+): ArrayLike<unknown> {
   if (isList(value)) {
-    checkTableSize(value.length, 1);
+    checkTableSize(value.length, columnCount);
     return value;
   }
   if (typeof value === "object" && value !== null && Symbol.iterator in value) {
-    return Array.from(value as Iterable<unknown>);
+    return scaled(
+      drain(value as Iterable<unknown>, () => columnCount),
+      (value as { type?: ArrowType }).type,
+    );
   }
   throw new CoppiceError(
     code,
     `${name} must be an array with one value per row, but got ${show(value)}.${advice}`,
   );
+}
+
+/** The rows of an iterable, which may be endless: it is read no further than a table of its width may go. */
+export function drain(rows: Iterable<unknown>, widthOf: (firstRow: unknown) => number): unknown[] {
+  const { length, size } = rows as { length?: number; size?: number };
+  const drained: unknown[] = [];
+  let width = 0;
+  let most = 0;
+  for (const row of rows) {
+    if (drained.length === 0) {
+      width = widthOf(row);
+      most = Math.min(LIMITS.rows, LIMITS.cells / width);
+      checkTableSize([length, size].find(Number.isInteger) ?? 1, width);
+    }
+    if (drained.push(row) > most) checkTableSize(drained.length, width);
+  }
+  return drained;
 }
 
 export function checkLength(name: string, length: number, rowCount: number): void {

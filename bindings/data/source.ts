@@ -8,7 +8,7 @@ import { readNumber } from "./cells.js";
 import { type Column, type ColumnType, columnValues } from "./column.js";
 import { type InvalidCellHandler, inferType, readColumn } from "./infer.js";
 import { checkTableSize } from "./limits.js";
-import { isList, toList } from "./list.js";
+import { drain, isList, toList } from "./list.js";
 
 export interface Source {
   /** `null` when columns are known by position alone. */
@@ -73,7 +73,7 @@ function recognise(X: unknown): Source {
     if (isFlatMatrix(X)) return flatSource(X.data, X.shape);
     if (isArqueroTable(X)) return arqueroSource(X);
     if (X instanceof Map) return namedColumnsSource(Object.fromEntries(X));
-    if (Symbol.iterator in X) return listSource(toList(X, "X", "INVALID_INPUT") as unknown[]);
+    if (Symbol.iterator in X) return listSource(drain(X as Iterable<unknown>, widthOf));
     if (isPlainObject(X)) return namedColumnsSource(X);
   }
   throw new CoppiceError(
@@ -82,8 +82,12 @@ function recognise(X: unknown): Source {
   );
 }
 
+function widthOf(row: unknown): number {
+  return isList(row) ? row.length : Object.keys(row ?? {}).length;
+}
+
 function listSource(rows: readonly unknown[]): Source {
-  checkTableSize(rows.length, isList(rows[0]) ? rows[0].length : Object.keys(rows[0] ?? {}).length);
+  checkTableSize(rows.length, widthOf(rows[0]));
   return isList(rows[0]) || rows.length === 0 ? rowsSource(rows) : recordsSource(rows);
 }
 
@@ -150,7 +154,9 @@ function recordsSource(list: readonly unknown[]): Source {
 function namedColumnsSource(X: Record<string, unknown>): Source {
   const names = Object.keys(X);
   const advice = " To pass one record, put it in an array.";
-  const columns = names.map((name) => toList(X[name], `Column ${show(name)} of X`, "INVALID_INPUT", advice));
+  const columns = names.map((name) =>
+    toList(X[name], `Column ${show(name)} of X`, "INVALID_INPUT", advice, names.length),
+  );
   const rowCount = columns[0]?.length ?? 0;
   const uneven = columns.findIndex((column) => column.length !== rowCount);
   if (uneven >= 0) {

@@ -9,6 +9,12 @@ import type { SavedState } from "../persistence/snapshot.js";
 import type { NumberArray } from "../runtime/memory.js";
 import { ARRAYS, allocateNodes, LEAF, type Sizes, sizesOf, type TreeNodes } from "./nodes.js";
 
+/** Beyond any value that a fit gives, and small enough that the sums over a model's nodes stay finite. */
+export const MAX_VALUE = 1e140;
+const MAX_LOSS = 1e300;
+/** How far rounding may take a sum of weights, as a share of it. */
+const ROUNDING = 1e-6;
+
 export function saveTrees(trees: readonly TreeNodes[]): object {
   const arrays = ARRAYS.map(([name, type]) => {
     const joined = new type(trees.reduce((length, nodes) => length + nodes[name].length, 0));
@@ -79,11 +85,8 @@ export function findFault(
   for (let node = 0; node < left.length; node++) {
     const child = left[node];
     if (node > 0 && !hasParent[node]) return `node ${node} has no parent`;
-    if (
-      !(weight[node] > 0 && rows[node] >= 0 && Number.isFinite(weight[node] + impurity[node] + value[node]))
-    ) {
-      return `node ${node} has impossible statistics`;
-    }
+    const isInRange = Math.abs(value[node]) < MAX_VALUE && Math.abs(weight[node] * impurity[node]) < MAX_LOSS;
+    if (!(weight[node] > 0 && rows[node] >= 0 && isInRange)) return `node ${node} has impossible statistics`;
     if (child === LEAF) {
       if (span[node] > 0 !== leafClassCount > 0) return `leaf ${node} has the wrong kind of value`;
       for (const end = entries + span[node]; entries < end; entries++) {
@@ -97,6 +100,8 @@ export function findFault(
     if (child <= node) return `node ${node} points back to node ${child}, which makes a circle`;
     if (child + 1 >= left.length) return `node ${node} points out of range`;
     if (hasParent[child]++ || hasParent[child + 1]++) return `node ${node} shares a child with another node`;
+    if (Math.max(weight[child], weight[child + 1]) > weight[node] * (1 + ROUNDING))
+      return `node ${node} weighs less than its child`;
     const field = fields[feature[node]];
     if (!field) return `node ${node} tests a column that is out of range`;
     if (
@@ -111,4 +116,20 @@ export function findFault(
   return setBytes === nodes.sets.length && entries === leafClasses.length
     ? undefined
     : "the sizes disagree with the nodes";
+}
+
+/** Whether every leaf of a tree that was grown for `classCount` classes gives shares that add up to 1. */
+export function holdsShares(
+  { left, span, value, weight, leafWeights }: TreeNodes,
+  classCount: number,
+): boolean {
+  if (classCount <= 2)
+    return value.every((share) => share >= 0 && share <= (classCount - 1) * (1 + ROUNDING));
+  for (let node = 0, entry = 0; node < left.length; node++) {
+    if (left[node] !== LEAF) continue;
+    let total = 0;
+    for (const end = entry + span[node]; entry < end; entry++) total += leafWeights[entry];
+    if (Math.abs(total / weight[node] - 1) > ROUNDING) return false;
+  }
+  return leafWeights.every((each) => each >= 0);
 }

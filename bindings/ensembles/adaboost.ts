@@ -20,7 +20,7 @@ import { DecisionTreeClassifier } from "../trees/decision-tree.js";
 import { toSettings } from "../trees/options.js";
 import { type DataOptions, requireTwoClasses, type TrainingSet } from "../trees/training.js";
 import {
-  loadTreeState,
+  loadWholeTrees,
   predictLabels,
   predictProbabilities,
   TreeModel,
@@ -47,6 +47,9 @@ interface AdaBoostState<L extends Label> extends TreeModelState<L> {
   readonly weights: Float64Array;
   readonly errors: Float64Array;
 }
+
+/** The highest learning rate times the logarithm of the least error is below this. */
+const MAX_SAY = 1e4;
 
 const RULES: OptionRules<AdaBoostOptions> = {
   estimator: [orNull(instanceOf(DecisionTreeClassifier, "a DecisionTreeClassifier")), null],
@@ -161,12 +164,12 @@ export class AdaBoostClassifier<L extends Label = Label> extends TreeModel<
   }
 
   protected loadState(saved: SavedState): AdaBoostState<L> {
-    const loaded = loadTreeState<L>(saved, this.task, true);
+    const loaded = loadWholeTrees<L>(saved, this.task);
     const [weights, errors] = ["weights", "errors"].map((name) =>
       saved.get(name, finiteNumbers(loaded.trees.length)),
     );
     saved.require(
-      loaded.classes.length > 1 && weights.every((weight) => weight > 0),
+      loaded.classes.length > 1 && weights.every((weight) => weight > 0 && weight < MAX_SAY),
       "its trees have no say",
     );
     return withVotes({ ...loaded, weights, errors });

@@ -4,6 +4,7 @@ import type { Label } from "../data/labels.js";
 import { Matrix, type Probabilities } from "../data/matrix.js";
 import type { TableInput } from "../data/table.js";
 import { predict } from "../engine/predict.js";
+import { MAX_VALUE } from "../engine/saved.js";
 import type { Work } from "../engine/work.js";
 import { finiteNumbers, type SavedState } from "../persistence/snapshot.js";
 import { requireTwoClasses, type TrainingSet } from "../trees/training.js";
@@ -64,6 +65,10 @@ export abstract class HistGradientBoosting<
     saved.require(
       classes.length !== 1 && trees.length % baseline.length === 0,
       "its trees do not suit its classes",
+    );
+    saved.require(
+      baseline.every((score) => Math.abs(score) < MAX_VALUE),
+      "its baseline is out of range",
     );
     return {
       schema,

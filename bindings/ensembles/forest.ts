@@ -31,7 +31,7 @@ import {
 } from "../trees/options.js";
 import type { TrainingSet } from "../trees/training.js";
 import {
-  loadTreeState,
+  loadWholeTrees,
   predictLabels,
   predictProbabilities,
   predictValues,
@@ -172,7 +172,7 @@ export abstract class Forest<
   }
 
   protected loadState(saved: SavedState): ForestState<L> {
-    const { schema, classes, trees } = loadTreeState<L>(saved, this.task, true);
+    const { schema, classes, trees } = loadWholeTrees<L>(saved, this.task);
     saved.require(trees.length === this.options.nEstimators, "its number of trees is not its nEstimators");
     return {
       schema,

@@ -3,7 +3,7 @@
 import { aBoolean, arrayOf, instanceOf, numberWhere, oneOf } from "../base/rules.js";
 import type { Label } from "../data/labels.js";
 import { type Ensemble, EVERY_CLASS, hasStatistics, predictionWidth } from "../engine/ensemble.js";
-import { saveTrees } from "../engine/saved.js";
+import { MAX_VALUE, saveTrees } from "../engine/saved.js";
 import type { Task } from "../model/estimator.js";
 import { finiteNumbers, type SavedState } from "../persistence/snapshot.js";
 import { loadTreeState, type TreeModelState } from "../trees/tree-model.js";
@@ -65,7 +65,7 @@ export function loadImported<L extends Label>(saved: SavedState, task: Task): Im
 export function findOutputFault(ensemble: Ensemble, classCount: number): string | undefined {
   if (predictionWidth(ensemble) !== Math.max(classCount, 1)) return "its outputs do not match its classes";
   const { lowest, highest, size, isSigned } = measureOutputs(ensemble);
-  if (!Number.isFinite(size)) return "its leaves do not add up to a finite number";
+  if (!(size < MAX_VALUE)) return "its leaves do not add up to a finite number";
   const { link } = ensemble;
   if (classCount === 0 || link === "Sigmoid" || link === "Softmax") return undefined;
   const isHighEnough =

@@ -6,6 +6,7 @@ import { depthsOf, LEAF } from "../engine/nodes.js";
 import { stateOf } from "../model/model.js";
 import { Conditions } from "../trees/conditions.js";
 import { DecisionTree } from "../trees/decision-tree.js";
+import { nodeValues } from "../trees/structure.js";
 import type { TreeModelState } from "../trees/tree-model.js";
 
 export interface ExportTextOptions {
@@ -37,7 +38,7 @@ export function exportText(model: DecisionTree, options?: ExportTextOptions): st
   const [{ nodes }] = ensemble.members;
   const conditions = new Conditions(nodes, schema.fields, digits);
   const depths = depthsOf(nodes);
-  const { value } = model.tree;
+  const value = nodeValues(nodes, classes.length);
 
   function prediction(node: number): string {
     const rows = counted(nodes.rows[node], "row");

@@ -92,6 +92,8 @@ export function partialDependence(
   const { rowCount } = table;
   const weights = readWeights(resolved.sampleWeight, rowCount) ?? new Float64Array(rowCount).fill(1);
   const total = weights.reduce((sum, weight) => sum + weight);
+  // A power of two changes no digit, and keeps the sum of the largest predictions finite.
+  const unit = 2 ** -Math.max(Math.ceil(Math.log2(total)), -1000);
   const inner = grids[1]?.values.length ?? 1;
   const pointCount = grids[0].values.length * inner;
   const individual = resolved.kind === "both" ? allocateResults(rowCount, pointCount) : null;
@@ -104,7 +106,7 @@ export function partialDependence(
     const outputs = output(withValues(table, new Map(positions.map((j, axis) => [j, fixed[axis]]))));
     if (individual)
       for (let row = 0; row < rowCount; row++) individual[row * pointCount + point] = outputs[row];
-    return outputs.reduce((sum, value, row) => sum + weights[row] * value, 0) / total;
+    return outputs.reduce((sum, value, row) => sum + unit * weights[row] * value, 0) / (unit * total);
   });
   return {
     features: grids.map(({ name }) => name),

@@ -1,6 +1,8 @@
+import { CoppiceError } from "../base/errors.js";
 import { resolveOptions } from "../base/options.js";
+import { show } from "../base/text.js";
 import type { Column } from "../data/column.js";
-import { ColumnFeatures, type Features } from "../data/features.js";
+import { ColumnFeatures, type Features, findInfinite } from "../data/features.js";
 import type { Target } from "../data/labels.js";
 import { Schema, trainingSource } from "../data/schema.js";
 import { columnsOf, Table, type TableInput } from "../data/table.js";
@@ -39,6 +41,14 @@ export abstract class ColumnTransformer<Options extends object, State extends Ta
     const columns = columnsOf(table).flatMap((column, j) =>
       rewrite({ ...column, values: features.column(j) }, j),
     );
+    for (const { name, values } of columns) {
+      const row = findInfinite(values);
+      if (row < 0) continue;
+      throw new CoppiceError(
+        "INVALID_CELL",
+        `Column ${show(name)} is so large at row ${row} that ${this.kind} overflows. Check that cell.`,
+      );
+    }
     return new Table(columns, table.rowCount, schema.hasNames);
   }
 }

@@ -26,7 +26,7 @@ import { type DecisionPath, decisionPaths } from "./paths.js";
 import { TreeStructure } from "./structure.js";
 import type { TrainingSet } from "./training.js";
 import {
-  loadTreeState,
+  loadWholeTrees,
   predictLabels,
   predictProbabilities,
   predictValues,
@@ -127,7 +127,7 @@ export abstract class DecisionTree<
   }
 
   protected loadState(saved: SavedState): TreeModelState<L> {
-    const { schema, classes, trees } = loadTreeState<L>(saved, this.task, true);
+    const { schema, classes, trees } = loadWholeTrees<L>(saved, this.task);
     saved.require(trees.length === 1, "a decision tree holds several trees");
     return { schema, classes, ensemble: averageOf(trees, schema.fields.length, classes.length) };
   }

@@ -1,3 +1,5 @@
+import { check } from "../base/options.js";
+import { wholeNumber } from "../base/rules.js";
 import { Matrix } from "../data/matrix.js";
 import type { Field } from "../data/schema.js";
 import { LEAF, type TreeNodes } from "../engine/nodes.js";
@@ -52,6 +54,7 @@ export class TreeStructure {
 
   /** The categories that `node` sends left, with `"(other)"` for the pool; `null` unless it tests a text column. */
   categoriesLeft(node: number): string[] | null {
+    check("categoriesLeft", "node", wholeNumber(0, this.nodeCount - 1), node);
     return this.#nodes.left[node] >= 0 && this.#nodes.span[node] > 0
       ? this.#conditions.categories(node, 0)
       : null;

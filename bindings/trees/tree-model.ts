@@ -1,5 +1,6 @@
 // What every tree model shares: fitting here or on workers, one inference engine, importances and saving.
 
+import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { ASYNC_RULES, type AsyncOptions } from "../base/progress.js";
 import { rule } from "../base/rules.js";
@@ -11,7 +12,7 @@ import type { Ensemble } from "../engine/ensemble.js";
 import { impurityImportances } from "../engine/importances.js";
 import type { TreeNodes } from "../engine/nodes.js";
 import { predict, predictBlocks } from "../engine/predict.js";
-import { loadTrees, saveTrees } from "../engine/saved.js";
+import { holdsShares, loadTrees, saveTrees } from "../engine/saved.js";
 import { doWork, doWorkAsync, type Work } from "../engine/work.js";
 import { Estimator, FIT_RULES, type FitOptions, likeliest, type Task } from "../model/estimator.js";
 import { stateOf } from "../model/model.js";
@@ -102,8 +103,24 @@ export function loadTreeState<L extends Label>(
   return { schema, classes, trees: loadTrees(saved.part("trees"), schema.fields, leafClassCount) };
 }
 
+/** `loadTreeState` for trees that each predict by themselves: a number, or a share of each class. */
+export function loadWholeTrees<L extends Label>(
+  saved: SavedState,
+  task: Task,
+): ReturnType<typeof loadTreeState<L>> {
+  const { schema, classes, trees } = loadTreeState<L>(saved, task, true);
+  saved.require(
+    task === "regression" || trees.every((nodes) => holdsShares(nodes, classes.length)),
+    "the class shares of a leaf do not add up to 1",
+  );
+  return { schema, classes, trees };
+}
+
 export function predictValues({ ensemble, schema }: TreeModelState, X: TableInput): Float64Array {
-  return predict(ensemble, schema.read(X));
+  const values = predict(ensemble, schema.read(X));
+  const row = ensemble.link === "Exp" ? values.indexOf(Number.POSITIVE_INFINITY) : -1;
+  if (row < 0) return values;
+  throw new CoppiceError("INVALID_MODEL", `The count that this model predicts for row ${row} overflows.`);
 }
 
 export function predictProbabilities<L extends Label>(

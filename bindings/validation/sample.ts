@@ -2,10 +2,11 @@ import { CoppiceError } from "../base/errors.js";
 import type { OptionRules } from "../base/options.js";
 import { rule } from "../base/rules.js";
 import type { Cell } from "../data/column.js";
+import { checkFinite } from "../data/features.js";
 import { encodeLabels, readClasses, type Target } from "../data/labels.js";
 import { readNumbers } from "../data/numbers.js";
 import { trainingSource } from "../data/schema.js";
-import { Table, type TableInput } from "../data/table.js";
+import { columnsOf, Table, type TableInput } from "../data/table.js";
 import { readWeights } from "../data/weights.js";
 import { type Predictor, type Scoring, scoreModel } from "../metrics/scoring.js";
 import { FIT_RULES, type FitOptions, type Task } from "../model/estimator.js";
@@ -36,7 +37,7 @@ export class Sample {
     readonly groups: Int32Array | null,
   ) {}
 
-  /** Checks the target here, where an error can still name the caller's row. */
+  /** Checks the cells and the target here, where an error can still name the caller's row. */
   static read(
     taskOf: (y: ArrayLike<Cell>) => Task,
     X: TableInput,
@@ -45,6 +46,7 @@ export class Sample {
   ): Sample {
     const table = Table.from(X);
     const { rowCount } = trainingSource(table);
+    for (const { name, values } of columnsOf(table)) checkFinite(name, values);
     const targets = takeRows(readTarget(y, rowCount), allRows(rowCount));
     const task = taskOf(targets);
     (task === "classification" ? readClasses : readNumbers)(targets, rowCount);

@@ -34,6 +34,8 @@ const PIXELS_PER_TICK = 70;
 const LABEL_GAP = 10;
 /** A range narrower than this share of its values has no room for ticks in a float64. */
 const LEAST_SPAN = 1e-14;
+/** Below this, the inverse of the step between two ticks may overflow. */
+const LEAST_SIZE = 1e-290;
 
 /** A range that runs backwards is a vertical one, on which labels need no more room than their height. */
 export function createScale(axis: Axis, range: readonly [number, number]): Scale {
@@ -91,6 +93,7 @@ export function bottomAxis(
 /** A single value gets some room on both sides. */
 function widened({ domain: [least, greatest], kind }: Axis): [number, number] {
   const size = Math.max(Math.abs(least), Math.abs(greatest));
+  if (size < LEAST_SIZE && kind !== "log" && kind !== "date") return [0, 1];
   if (greatest - least > size * LEAST_SPAN) return [least, greatest];
   if (kind === "share") return [0, 1];
   const room = kind === "date" ? 86_400_000 : size / 10 || 1;
