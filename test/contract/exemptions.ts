@@ -1,0 +1,32 @@
+// The clauses of the contract that do not hold for some component, and why.
+
+const WEIGHTS = ["weights", "repeats", "absent"];
+
+/** Each is the titles that it covers, the topics that they are excused from, and the reason. */
+const EXEMPTIONS = [
+  [/SMOTE|ADASYN|Fold/, ["state", "refit", "columns", ...WEIGHTS], "it learns nothing and takes no weights"],
+  [/Fold/, ["cells"], "it counts the rows of X and reads no cell"],
+  [/^(Group)?KFold|Imputer|Scaler/, ["target"], "it ignores y"],
+  [/LabelEncoder/, ["table", "cells", "columns", ...WEIGHTS], "it takes labels alone"],
+  [/Imported/, ["refit"], "it comes from a file and cannot be fitted"],
+  [/sampled/, WEIGHTS, "a sampler's new rows have no weight, so weights are refused"],
+  [/RandomForest/, ["repeats"], "a bootstrap sample draws from rows, not from weight"],
+  [
+    /BoostingClassifier two/,
+    ["repeats"],
+    "early stopping holds out rows, and a repeated row would be on both sides",
+  ],
+  [
+    /FeatureSelector|GridSearch/,
+    ["repeats"],
+    "folds deal out rows, and a repeated row would be on both sides",
+  ],
+  [/woe/, ["repeats"], "a bin that lacks a class is smoothed by one row, whatever the rows weigh"],
+  [/Regression|Imputer|Scaler|Encoder|Binner|Discretizer|Segmented/, ["workers"], "it fits on one thread"],
+  [/SMOTE|ADASYN|Fold|Imported/, ["workers"], "it has no fit"],
+];
+
+/** Why `topic` does not apply to a subject, or `undefined` if it does. */
+export function exemption({ title }, topic) {
+  return EXEMPTIONS.find(([titles, topics]) => titles.test(title) && topics.includes(topic))?.[2];
+}
