@@ -1,0 +1,102 @@
+import { loadModel, saveModel } from "coppice";
+import fc from "fast-check";
+import { SUBJECTS } from "../contract/subjects";
+import { contentOf, unwrap, wrap } from "../persistence/files";
+import { attempt, fuzz, index, NUMBERS, pick, REFUSED } from "./support";
+import { use } from "./uses";
+
+const FILES = SUBJECTS.filter(({ isStateless }) => !isStateless).map(({ title, fitted, data }) => ({
+  title,
+  bytes: saveModel(fitted()),
+  ...data({ seed: 2, rowCount: 12 }),
+}));
+const file = fc.noBias(fc.constantFrom(...FILES.map(({ title }) => title)));
+const WORDS = [
+  "",
+  "text",
+  "number",
+  "date",
+  "boolean",
+  "pooled",
+  "constant",
+  "Softmax",
+  "Share",
+  "Exp",
+  "__proto__",
+];
+const OTHERS = [null, true, false, 3n, [], {}, new Float64Array(), Int32Array.of(1)];
+
+function opens(title, damage) {
+  const { bytes, X, y } = FILES.find((each) => each.title === title);
+  const model = attempt(() => loadModel(damage(bytes)));
+  if (model !== REFUSED) use(model, X, y);
+  return model !== REFUSED;
+}
+
+/** Every field and item as `[holder, key]`, but only one item of each typed array and one option of each model. */
+function placesIn(holder, choice, isOneEnough = ArrayBuffer.isView(holder)) {
+  const keys = Object.keys(holder);
+  return (isOneEnough && keys.length > 0 ? [pick(keys, choice)] : keys).flatMap((key) => {
+    const value = holder[key];
+    const isNested = typeof value === "object" && value !== null;
+    return [[holder, key], ...(isNested ? placesIn(value, choice, key === "options" || undefined) : [])];
+  });
+}
+
+function change(content, [action, at, item, choice]) {
+  const places = placesIn(content, item);
+  // Numbers in arrays are what kernels read, so half of the edits go to them.
+  const cells = places.filter(([holder]) => ArrayBuffer.isView(holder));
+  const [holder, key] = pick(at % 2 && cells.length > 0 ? cells : places, at >> 1);
+  const value = holder[key];
+  if (action === "borrow") {
+    const alike = placesIn(contentOf(pick(FILES, item).bytes), choice).filter(([, name]) => name === key);
+    const [other, name] = pick(alike.length > 0 ? alike : [[holder, key]], choice);
+    if (!ArrayBuffer.isView(holder) || typeof other[name] === "number") holder[key] = other[name];
+  } else if (typeof value === "number" && (action !== "retype" || ArrayBuffer.isView(holder))) {
+    holder[key] = pick(action === "nudge" ? [value + 1, value - 1, -value, value * 2] : NUMBERS, choice);
+  } else if (action === "retype") {
+    holder[key] = key === "kind" ? 1 : structuredClone(pick([...OTHERS, 1, "x"], choice));
+  } else if (typeof value === "string") {
+    holder[key] = pick(key === "kind" ? SUBJECTS.map(({ kind }) => kind) : WORDS, choice);
+  } else if (ArrayBuffer.isView(value) && action === "replace") {
+    value.fill(pick(NUMBERS, choice));
+  } else if (value?.toReversed) {
+    const longer = value.constructor.from([...value, ...value.slice(-1)]);
+    holder[key] = pick([value.toReversed(), value.slice(1), value.slice(0, -1), longer], choice);
+  } else {
+    holder[key] = typeof value === "boolean" ? !value : null;
+  }
+}
+
+const edits = (...parts) => fc.array(fc.tuple(...parts), { minLength: 1, maxLength: 3 });
+const action = fc.constantFrom("replace", "replace", "nudge", "borrow", "retype");
+
+fuzz(
+  "a file with edited fields and a valid checksum gives a working model or a CoppiceError",
+  600,
+  fc.tuple(file, edits(action, index, index, index)),
+  ([title, changes]) =>
+    opens(title, (bytes) => {
+      const content = contentOf(bytes);
+      for (const each of changes) change(content, each);
+      return saveModel(content);
+    }),
+);
+
+fuzz(
+  "a file with damaged bytes and a valid checksum gives a working model or a CoppiceError",
+  300,
+  fc.tuple(file, edits(fc.boolean(), index, fc.nat(255))),
+  ([title, changes]) =>
+    opens(title, (bytes) => {
+      const { header, arrays } = unwrap(bytes);
+      const text = Buffer.from(header);
+      for (const [isInHeader, at, byte] of changes) {
+        if (isInHeader || arrays.length === 0)
+          text[at % text.length] = pick(Buffer.from('0189-.e"[]{},:a'), byte);
+        else arrays[at % arrays.length] = byte;
+      }
+      return wrap({ header: text, arrays });
+    }),
+);
