@@ -1,0 +1,225 @@
+// A call of every public function and class, on a made-up table of any shape.
+
+import { Random } from "../bindings/base/random.js";
+import * as csv from "../bindings/csv/index.js";
+import * as c from "../bindings/index.js";
+import * as onnx from "../bindings/onnx/index.js";
+import * as plot from "../bindings/plot/index.js";
+
+export interface Shape {
+  readonly rows: number;
+  readonly columns: number;
+  readonly classes: number;
+}
+
+/** For each size that a job depends on, the power of it with which the job grows. */
+type Powers = Partial<Record<keyof Shape, number>>;
+
+export interface Call {
+  /** Does what is not to be timed, and returns what is. */
+  readonly prepare: () => () => unknown;
+  readonly powers: Powers;
+}
+
+const ROWS = { rows: 1 };
+const TABLE = { rows: 1, columns: 1 };
+const LABELS = { rows: 1, classes: 1 };
+const ALL = { rows: 1, columns: 1, classes: 1 };
+
+/** These take no table, or are timed through their twin or their maker. */
+const SIZELESS = /^(CoppiceError|LIMITS|setWasmModule|crossValScoreAsync|Imported.*)$/;
+
+function makeData({ rows, columns, classes }: Shape): {
+  X: c.Table;
+  x: Float64Array;
+  y: number[];
+  target: Float64Array;
+} {
+  const random = new Random(0, "hard use");
+  const draw = (): Float64Array => new Float64Array(rows).map(() => random.fraction());
+  const numbers = Array.from({ length: columns - 1 }, draw);
+  const [x, second] = numbers;
+  const target = x.map((value, row) => 0.8 * value + 0.1 * second[row] + 0.1 * random.fraction());
+  // Classes of unequal size, each with enough rows for folds and neighbours, that mostly follow the target.
+  const y = Array.from(target, (value, row) =>
+    row < 6 * classes ? row % classes : Math.floor(value ** 1.5 * classes),
+  );
+  const town = Array.from(second, (value) => `town ${Math.floor(value * 997) % 12}`);
+  const X = c.Table.from({ ...Object.fromEntries(numbers.map((values, j) => [`v${j}`, values])), town });
+  return { X, x, y, target };
+}
+
+export function callsOn(shape: Shape): Record<string, Call> {
+  const { X, x, y, target } = makeData(shape);
+  const calls: Record<string, Call> = {};
+  const after = <T>(name: string, powers: Powers, make: () => T, call: (made: T) => unknown): void => {
+    calls[name] = { powers, prepare: () => call.bind(null, make()) };
+  };
+  const add = (name: string, powers: Powers, call: () => unknown): void =>
+    after(name, powers, () => null, call);
+
+  const few = { nEstimators: 3 };
+  const stump = new c.DecisionTreeClassifier({ maxDepth: 3 });
+  const tree = (): c.DecisionTreeClassifier => new c.DecisionTreeClassifier().fit(X, y);
+  const forest = (firstTree = 0): c.RandomForestClassifier =>
+    new c.RandomForestClassifier({ ...few, maxDepth: 6, firstTree }).fit(X, y);
+  const selector = new c.FeatureSelector({ ranker: new c.RandomForestClassifier(few), cv: 2, maxSteps: 5 });
+  const logistic = new c.LogisticRegression();
+  const estimators: c.Estimator[] = [
+    new c.DecisionTreeClassifier(),
+    new c.DecisionTreeRegressor(),
+    new c.RandomForestClassifier({ ...few, oobScore: true }),
+    new c.RandomForestRegressor(few),
+    new c.ExtraTreesClassifier(few),
+    new c.ExtraTreesRegressor(few),
+    new c.HistGradientBoostingClassifier({ maxIter: 2 }),
+    new c.HistGradientBoostingRegressor({ maxIter: 5 }),
+    new c.AdaBoostClassifier({ nEstimators: 5 }),
+    new c.LinearRegression(),
+    logistic,
+    new c.SegmentedClassifier({ by: 1, nBins: 2, cv: 2, estimator: stump }),
+    new c.SegmentedRegressor({ by: 1, nBins: 2, cv: 2 }),
+    selector,
+    new c.GridSearchCV({ estimator: stump, paramGrid: { maxDepth: [1, 2] }, cv: 2 }),
+    new c.Pipeline({ scale: new c.StandardScaler(), stump }),
+  ];
+  for (const model of estimators) {
+    const isRegressor = /Regressor|LinearR/.test(model.kind);
+    const truth = isRegressor ? target : y;
+    add(model.kind, isRegressor ? TABLE : ALL, () => model.clone().fit(X, truth).score(X, truth));
+  }
+  for (const model of [new c.StandardScaler(), new c.SimpleImputer({ strategy: "median" })])
+    add(model.kind, TABLE, () => model.clone().fitTransform(X));
+  add("TreeDiscretizer", ALL, () => new c.TreeDiscretizer().fit(X, y).transform(X));
+  add("TreeBinner", LABELS, () => new c.TreeBinner({ task: "classification" }).fit(x, y).transform(x));
+  add("TreeBinner, optimal", LABELS, () =>
+    new c.TreeBinner({ task: "classification", method: "optimal" }).fit(x, y),
+  );
+  add("LabelEncoder", LABELS, () => new c.LabelEncoder().fit(y).transform(y));
+  for (const sampler of [new c.SMOTE(), new c.BorderlineSMOTE(), new c.ADASYN()])
+    add(sampler.kind, ALL, () => sampler.fitResample(X, y));
+  const groups = y.map((_, row) => row >> 2);
+  for (const folds of [
+    new c.KFold(),
+    new c.StratifiedKFold(),
+    new c.GroupKFold(),
+    new c.StratifiedGroupKFold(),
+  ])
+    add(folds.kind, LABELS, () => folds.split(X, y, folds.kind.includes("Group") ? groups : null));
+  add("trainTestSplit", ALL, () => c.trainTestSplit(X, y, { stratify: true }));
+  add("crossValScore", ALL, () => c.crossValScore(stump, X, y, { cv: 2 }));
+
+  const records = (): ReturnType<c.Table["toRecords"]> => X.toRecords();
+  after("Table, from records", TABLE, records, (rows) => c.Table.from(rows));
+  add("Table, methods", TABLE, () =>
+    X.select(X.names)
+      .drop(X.names.slice(0, shape.columns / 2))
+      .withColumn("x", x)
+      .dropMissing()
+      .describe(),
+  );
+  add("Table, toRecords", TABLE, records);
+  const text = (): string => [X.names, ...records().map(Object.values)].join("\n");
+  after("readCsv", TABLE, text, (file) => csv.readCsv(file));
+
+  const guesses = y.toReversed();
+  const shares = (): c.Probabilities => forest().predictProba(X);
+  const isFirst = y.map((label) => Number(label > 0));
+  after("Matrix", LABELS, shares, (matrix) => [matrix.toArray(), matrix.column(0)]);
+  for (const metric of [c.accuracyScore, c.balancedAccuracyScore])
+    add(metric.name, LABELS, () => metric(y, guesses));
+  add("confusionMatrix", { rows: 1, classes: 2 }, () => c.confusionMatrix(y, guesses));
+  for (const metric of [c.precisionScore, c.recallScore, c.f1Score])
+    add(metric.name, LABELS, () => metric(y, guesses, { average: "macro" }));
+  for (const metric of [c.logLoss, c.rocAucScore, c.averagePrecisionScore])
+    after(metric.name, LABELS, shares, (matrix) => metric(y, matrix));
+  after("rocAucScore, ovo", { classes: 2 }, shares, (matrix) =>
+    c.rocAucScore(y, matrix, { multiClass: "ovo" }),
+  );
+  for (const metric of [c.rocCurve, c.precisionRecallCurve]) add(metric.name, ROWS, () => metric(isFirst, x));
+  for (const metric of [c.meanSquaredError, c.meanAbsoluteError, c.r2Score])
+    add(metric.name, ROWS, () => metric(target, x));
+
+  const gini = { criterion: "gini" } as const;
+  const explain = (model: c.Estimator): c.ShapValues => c.shapValues(model, X, { class: 1 });
+  add("splitImpurity", LABELS, () => c.splitImpurity(x, y, 0.5, gini));
+  add("impurityCurve", LABELS, () => c.impurityCurve(x, y, gini));
+  add("bestSplits", ALL, () => c.bestSplits(X, y, gini));
+  add("costComplexityPruningPath", ALL, () => new c.DecisionTreeClassifier().costComplexityPruningPath(X, y));
+  after(
+    "decisionPath",
+    ALL,
+    () => stump.clone().fit(X, y),
+    (model) => model.decisionPath(X),
+  );
+  after("exportText", ALL, tree, (model) => c.exportText(model));
+  after("shapValues", ALL, forest, explain);
+  after("permutationImportance", ALL, forest, (model) =>
+    c.permutationImportance(model, X, y, { nRepeats: 1 }),
+  );
+  after("partialDependence", ALL, forest, (model) =>
+    c.partialDependence(model, X, 0, { gridResolution: 3, class: 1 }),
+  );
+  after("mergeForests", ALL, () => [forest(), forest(3)], c.mergeForests);
+  after("saveModel", ALL, tree, c.saveModel);
+  after(
+    "loadModel",
+    ALL,
+    () => c.saveModel(tree()),
+    (bytes) => c.loadModel(bytes),
+  );
+  after("toOnnx", ALL, tree, onnx.toOnnx);
+  after(
+    "fromOnnx",
+    ALL,
+    () => onnx.toOnnx(tree()),
+    (bytes) => onnx.fromOnnx(bytes),
+  );
+
+  after("plotTree", ALL, tree, (model) => plot.plotTree(model));
+  after("plotImportances", TABLE, forest, (model) => plot.plotImportances(model));
+  after(
+    "plotSelectionCurve",
+    { columns: 1 },
+    () => selector.clone().fit(X, y),
+    (model) => plot.plotSelectionCurve(model),
+  );
+  after(
+    "plotCoefficients",
+    { columns: 1, classes: 1 },
+    () => logistic.clone().fit(X, y),
+    (model) => plot.plotCoefficients(model),
+  );
+  after(
+    "plotBins",
+    LABELS,
+    () => new c.TreeBinner({ task: "classification" }).fit(x, y),
+    (binner) => plot.plotBins(binner),
+  );
+  add("plotPredictions", ROWS, () => plot.plotPredictions(target, x));
+  after(
+    "plotRoc",
+    ROWS,
+    () => c.rocCurve(isFirst, x),
+    (curve) => plot.plotRoc(curve),
+  );
+  after(
+    "plotImpurityCurve",
+    ROWS,
+    () => c.impurityCurve(x, y, gini),
+    (curve) => plot.plotImpurityCurve(curve),
+  );
+  after(
+    "plotShap",
+    TABLE,
+    () => explain(forest()),
+    (values) => plot.plotShap(values),
+  );
+
+  const called = Object.keys(calls).map((name) => name.split(",")[0]);
+  const forgotten = Object.keys({ ...c, ...csv, ...onnx, ...plot }).filter(
+    (name) => !called.includes(name) && !SIZELESS.test(name),
+  );
+  if (forgotten.length > 0) throw new Error(`There is no call of ${forgotten.join(", ")}.`);
+  return calls;
+}
