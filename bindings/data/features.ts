@@ -116,3 +116,22 @@ export class DenseFeatures extends Features {
     into.set(end - start === this.rowCount ? this.#data : this.#data.subarray(start * width, end * width));
   }
 }
+
+/** A single row that has been checked already. Callers who predict a row at a time feel every allocation. */
+export class LoneRow extends Features {
+  constructor(
+    names: readonly string[],
+    readonly cells: readonly number[],
+    readonly hasGaps: boolean,
+  ) {
+    super(names, 1);
+  }
+
+  protected fillColumn(j: number, into: Float64Array): void {
+    into[0] = this.cells[j];
+  }
+
+  protected fillRows(_start: number, _end: number, into: Float64Array): void {
+    into.set(this.cells);
+  }
+}

@@ -26,6 +26,7 @@ export function checkLimit(what: string, size: number, limit: number, advice: st
 export function checkTableSize(rowCount: number, columnCount: number): void {
   checkLimit("rows", rowCount, LIMITS.rows, "Take a sample of the rows, or work in batches.");
   checkLimit("columns", columnCount, LIMITS.columns, "Select fewer columns.");
+  if (rowCount * columnCount <= LIMITS.cells) return;
   const cells = `cells (${grouped(rowCount)} rows by ${grouped(columnCount)} columns)`;
   checkLimit(cells, rowCount * columnCount, LIMITS.cells, "Use fewer rows or columns.");
 }

@@ -4,11 +4,13 @@ import { CoppiceError } from "../base/errors.js";
 import { aBoolean, arrayOf, aString, type Rule, rule, shape } from "../base/rules.js";
 import { counted } from "../base/text.js";
 import { type Categories, CategoryIndex, chooseCategories } from "./categories.js";
+import { type CellReader, READERS, readText } from "./cells.js";
 import { type Column, type ColumnType, positionalNames, recode } from "./column.js";
-import { ColumnFeatures, DenseFeatures, type Features } from "./features.js";
+import { ColumnFeatures, DenseFeatures, type Features, LoneRow } from "./features.js";
 import { LIMITS } from "./limits.js";
+import { isList } from "./list.js";
 import { aColumnKey, ColumnIndex, type ColumnKey } from "./names.js";
-import { type Source, sourceColumn, toSource } from "./source.js";
+import { isRecord, type Source, sourceColumn, toSource } from "./source.js";
 import { aColumnType, Table } from "./table.js";
 
 /** A fitted column. A text column's values are indices into `categories`, or its length for any other text. */
@@ -50,6 +52,7 @@ export class Schema implements SavedSchema {
   readonly fields: readonly Field[];
   readonly names: readonly string[];
   readonly #categoryIndices: (CategoryIndex | undefined)[];
+  readonly #readers: CellReader[];
   readonly #takesNumbers: boolean;
 
   constructor({ hasNames, fields }: SavedSchema) {
@@ -58,6 +61,9 @@ export class Schema implements SavedSchema {
     this.names = Object.freeze(fields.map(({ name }) => name));
     this.#categoryIndices = fields.map(({ type, categories }) =>
       type === "text" ? new CategoryIndex(categories) : undefined,
+    );
+    this.#readers = fields.map(({ type }, j) =>
+      type === "text" ? categoryReader(this.#categoryIndices[j] as CategoryIndex) : READERS[type],
     );
     this.#takesNumbers = fields.every(({ type }) => type === "number" || type === "date");
   }
@@ -95,6 +101,8 @@ export class Schema implements SavedSchema {
 
   /** `X` as numbers, in the fitted columns' order. */
   read(X: unknown): Features {
+    const lone = Array.isArray(X) && X.length === 1 ? this.#readLoneRow(X[0]) : undefined;
+    if (lone) return lone;
     const source = toSource(X);
     const isInOrder = this.#takesNumbers && source.columnCount === this.fields.length;
     const dense = isInOrder ? source.dense?.() : undefined;
@@ -110,6 +118,25 @@ export class Schema implements SavedSchema {
 
   save(): SavedSchema {
     return { hasNames: this.hasNames, fields: this.fields };
+  }
+
+  /** Gives up on anything but a row whose cells all suit their fields. The general way then converts or explains. */
+  #readLoneRow(row: unknown): LoneRow | undefined {
+    const { fields } = this;
+    const isByPosition = isList(row);
+    if (isByPosition ? row.length !== fields.length : !(this.hasNames && isRecord(row))) return undefined;
+    const cells = new Array<number>(fields.length);
+    let hasGaps = false;
+    for (let j = 0; j < fields.length; j++) {
+      const { name, type } = fields[j];
+      if (!isByPosition && !Object.hasOwn(row as object, name)) return undefined;
+      const cell = isByPosition ? row[j] : (row as Record<string, unknown>)[name];
+      const value = type === "number" && typeof cell === "number" ? cell : this.#readers[j](cell);
+      if (value === undefined || Math.abs(value) === Number.POSITIVE_INFINITY) return undefined;
+      hasGaps ||= Number.isNaN(value);
+      cells[j] = value;
+    }
+    return new LoneRow(this.names, cells, hasGaps);
   }
 
   #match(source: Source): Column[] {
@@ -146,6 +173,13 @@ export class Schema implements SavedSchema {
     });
     return new ColumnFeatures(this.names, rowCount, encoded);
   }
+}
+
+function categoryReader(index: CategoryIndex): CellReader {
+  return (cell) => {
+    const text = readText(cell);
+    return text === null ? Number.NaN : text === undefined ? undefined : index.find(text);
+  };
 }
 
 /** Recognises `X` and checks that there is something to learn from. */

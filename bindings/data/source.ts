@@ -124,13 +124,17 @@ function packNumbers(rows: readonly ArrayLike<unknown>[], columnCount: number): 
   return packed;
 }
 
+export function isRecord(row: unknown): boolean {
+  return typeof row === "object" && row !== null && !(row instanceof Date) && !isList(row);
+}
+
 function recordsSource(list: readonly unknown[]): Source {
   const records = list as readonly Record<string, unknown>[];
   // Records from an API often leave out their empty fields, so every record is asked for its keys.
   const keys = new Set<string>();
   for (let i = 0; i < records.length; i++) {
     const record = records[i];
-    if (typeof record !== "object" || record === null || record instanceof Date || isList(record)) {
+    if (!isRecord(record)) {
       throw new CoppiceError(
         "INVALID_INPUT",
         `Row ${i} of X is ${show(record)}, but the rows must be all arrays or all records. ` +

@@ -1,6 +1,7 @@
 // Keeps the last few models packed in linear memory, so that predicting one row does not begin with a copy of
 // the whole model. An entry does not keep its model alive, and is dropped by age alone.
 
+import { view } from "../runtime/memory.js";
 import { Workspace, withWorkspace } from "../runtime/workspace.js";
 import type { Ensemble } from "./ensemble.js";
 import { treeLoader } from "./nodes.js";
@@ -14,6 +15,8 @@ export interface Packed {
   readonly address: number;
   readonly walker: number;
   readonly space: Workspace;
+  /** Room for one row and then its results. A view of a shared memory stays valid when that grows. */
+  readonly row: Float64Array;
 }
 
 const byEnsemble = new WeakMap<Ensemble, Packed>();
@@ -68,7 +71,9 @@ function pack({ members, featureCount, baseline, divisor }: Ensemble): Packed {
         const start = space.put(baseline);
         const address = createEnsemble(members.length, featureCount, baseline.length, start, divisor);
         for (const { nodes, output, scale } of members) addTree(address, load(nodes), output, scale);
-        return { address, walker: createWalker(), space };
+        const length = featureCount + baseline.length + 1;
+        const row = view(Float64Array, space.reserve(8 * length), length);
+        return { address, walker: createWalker(), space, row };
       });
     });
   } catch (error) {

@@ -1,9 +1,10 @@
-import type { Features } from "../data/features.js";
+import { type Features, LoneRow } from "../data/features.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
 import { type Essentials, Link } from "../generated/kernels.js";
 import { type ArrayType, type NumberArray, view } from "../runtime/memory.js";
+import { runtime } from "../runtime/runtime.js";
 import { withWorkspace } from "../runtime/workspace.js";
-import { type Ensemble, predictionWidth } from "./ensemble.js";
+import { type Ensemble, type LinkName, predictionWidth } from "./ensemble.js";
 import { type Packed, packed } from "./packed-cache.js";
 
 /** Rows in linear memory, and room for their results. */
@@ -16,6 +17,7 @@ export interface Block {
 
 /** `predictionWidth` numbers per row. The link `"Identity"` gives the raw outputs. */
 export function predict(ensemble: Ensemble, features: Features, link = ensemble.link): Float64Array {
+  if (features instanceof LoneRow) return predictRow(ensemble, features, link);
   const width = predictionWidth(ensemble, link);
   const predictions = allocateResults(features.rowCount, width);
   predictBlocks(ensemble, features, (block, start) => predictions.set(block, start * width), link);
@@ -29,11 +31,28 @@ export function predictBlocks(
   take: (predictions: Float64Array, start: number) => void,
   link = ensemble.link,
 ): void {
+  if (features instanceof LoneRow) {
+    take(predictRow(ensemble, features, link), 0);
+    return;
+  }
   const width = predictionWidth(ensemble, link);
   forEachBlock(ensemble, features, Float64Array, width, take, (kernels, { address, walker }, block) => {
     kernels.predictRaw(address, walker, block.cells, block.rowCount, block.hasGaps, block.results);
     kernels.applyLink(Link[link], block.results, block.rowCount, ensemble.baseline.length);
   });
+}
+
+/** Reserving a block, or making a view of it, would take longer than the walk. */
+function predictRow(ensemble: Ensemble, { cells, hasGaps }: LoneRow, link: LinkName): Float64Array {
+  const { address, walker, row } = packed(ensemble);
+  const { kernels } = runtime();
+  for (let j = 0; j < cells.length; j++) row[j] = cells[j];
+  const results = row.byteOffset + 8 * cells.length;
+  kernels.predictRaw(address, walker, row.byteOffset, 1, hasGaps, results);
+  kernels.applyLink(Link[link], results, 1, ensemble.baseline.length);
+  const predictions = new Float64Array(predictionWidth(ensemble, link));
+  for (let k = 0; k < predictions.length; k++) predictions[k] = row[cells.length + k];
+  return predictions;
 }
 
 /** For each row, the node at which it ends in each tree. */

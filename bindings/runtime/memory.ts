@@ -10,7 +10,7 @@ export interface ArrayType<T extends NumberArray> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
 }
 
-/** A window on linear memory, to read or fill at once. It must never be kept or reach a user. */
+/** A window on linear memory, valid while its block is reserved. It must never reach a user. */
 export function view<T extends NumberArray>(type: ArrayType<T>, address: number, count: number): T {
   return new type(runtime().memory.buffer, address >>> 0, count);
 }
