@@ -9,11 +9,10 @@ import { createTree, Tree } from "../tree/tree";
 import { Bins, GROUP_WIDTH } from "./bins";
 import { fillGroup, STRIDE, subtractGroup, Tally } from "./histogram";
 import { Loss, Objective } from "./loss";
+import { Partition } from "./partition";
 import { Limits, Scanner, Split } from "./scan";
-import { Team } from "./team";
+import { CHUNK_ROWS, chunksOf, Team } from "./team";
 
-/** Rows are shared out in chunks of a fixed size, so that float sums do not depend on the number of threads. */
-export const CHUNK_ROWS = 4096;
 /** Histograms are kept for subtraction up to this size. Past it, a node's children are both tallied. */
 const POOL_BYTES = 268_435_456.0;
 
@@ -21,6 +20,7 @@ export const enum Task {
   Differentiate,
   Quantise,
   Search,
+  Part,
 }
 
 
@@ -76,8 +76,7 @@ export class Booster {
 
   /** Positions, kept so that each leaf's are together. */
   order: View<i32>;
-  spare: View<i32>;
-  goesLeft: View<u8>;
+  partition: Partition;
   leaves: View<Leaf>;
   heap: Heap;
   freeHistograms: View<View<Tally>>;
@@ -90,22 +89,23 @@ export class Booster {
 
   @inline
   get chunkCount(): i32 {
-    return (this.bins.trainCount + CHUNK_ROWS - 1) / CHUNK_ROWS;
+    return chunksOf(this.bins.trainCount);
   }
 
   /** Does `count` tasks, with whoever assists. Returns false if the fit was stopped, and nothing may then be read. */
   share(task: Task, count: i32): bool {
     this.task = task;
     this.team.post(count);
-    this.work();
+    this.work(true);
     return this.team.awaitFinished();
   }
 
-  work(): void {
-    for (let index = this.team.take(); index >= 0; index = this.team.take()) {
+  work(isLeader: bool): void {
+    for (let index = this.team.take(isLeader); index >= 0; index = this.team.take(isLeader)) {
       const start = index * CHUNK_ROWS;
       const end = min(start + CHUNK_ROWS, this.bins.trainCount);
       if (this.task == Task.Search) this.searchGroup(index);
+      else if (this.task == Task.Part) this.partition.partChunk(index);
       else if (this.task == Task.Quantise) this.chunkSums[index] = this.quantise(start, end);
       else this.chunkSums[index] = this.objective.differentiate(this.output, start, end, this.tallies);
       this.team.finish();
@@ -202,8 +202,7 @@ export function createBooster(
   for (let i = 0; i < 2 * groupCount; i++) booster.groupSplits[i] = create<Split>();
 
   booster.order = reserve<i32>(rowCount);
-  booster.spare = reserve<i32>(rowCount);
-  booster.goesLeft = reserve<u8>(256);
+  booster.partition = Partition.create(rowCount);
   booster.leaves = reserve<Leaf>(2 * leafCount);
   for (let id = 0; id < 2 * leafCount; id++) (booster.leaves[id] = create<Leaf>()).split = create<Split>();
   booster.heap = Heap.create(leafCount);
@@ -223,7 +222,7 @@ export function createBooster(
 /** Helps with one burst. Returns false once the fit is over. */
 export function assistBooster(booster: Booster): bool {
   if (!booster.team.awaitTickets()) return false;
-  booster.work();
+  booster.work(false);
   return true;
 }
 

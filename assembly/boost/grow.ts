@@ -3,10 +3,11 @@
 import { View } from "../memory/view";
 import { childBounds, unbounded } from "../tree/bounds";
 import { hasBit, Route } from "../tree/tree";
-import { Feature, GROUP_WIDTH } from "./bins";
+import { Feature } from "./bins";
 import { Booster, Leaf, Task } from "./booster";
 import { hessianOf } from "./histogram";
 import { Split } from "./scan";
+import { chunksOf } from "./team";
 
 /** The sums of magnitudes are scaled to this, which leaves room for rounding below 2^63. */
 const FULL_SCALE = 2305843009213693952.0;
@@ -60,10 +61,12 @@ export function growBoostedTree(booster: Booster): bool {
   if (!split.sawMissing) split.missingGoesLeft = left.count > right.count;
 
   const feature = booster.bins.features[split.slot];
-  const bytes = booster.bins.bytesOf(split.slot);
-  writeDirections(booster.goesLeft, feature, split);
-  partition(booster, bytes, booster.order.from(parent.start), parent.count);
-  left.heldCount = partition(booster, bytes, booster.order.from(parent.heldStart), parent.heldCount);
+  booster.partition.bytes = booster.bins.bytesOf(split.slot);
+  writeDirections(booster.partition.goesLeft, feature, split);
+  if (!part(booster, parent.start, parent.count)) return false;
+  booster.partition.join();
+  if (!part(booster, parent.heldStart, parent.heldCount)) return false;
+  left.heldCount = booster.partition.join();
   right.heldCount = parent.heldCount - left.heldCount;
   left.start = parent.start;
   right.start = parent.start + left.count;
@@ -166,19 +169,14 @@ function writeDirections(goesLeft: View<u8>, feature: Feature, split: Split): vo
   goesLeft[feature.binCount] = u8(split.missingGoesLeft);
 }
 
-/** Stable and free of branches. Returns how many go left. */
-function partition(booster: Booster, bytes: View<u8>, positions: View<i32>, count: i32): i32 {
-  const goesLeft = booster.goesLeft;
-  const spare = booster.spare;
-  let left = 0;
-  for (let i = 0; i < count; i++) {
-    const position = positions[i];
-    positions[left] = position;
-    spare[i - left] = position;
-    left += goesLeft[bytes[GROUP_WIDTH * position]];
-  }
-  positions.from(left).copyFrom(spare, count - left);
-  return left;
+/** Returns false if the fit was stopped. */
+function part(booster: Booster, start: i32, count: i32): bool {
+  const partition = booster.partition;
+  partition.positions = booster.order.from(start);
+  partition.count = count;
+  if (chunksOf(count) > 1) return booster.share(Task.Part, chunksOf(count));
+  partition.partChunk(0);
+  return true;
 }
 
 function boundChildren(booster: Booster, parent: Leaf, left: Leaf, right: Leaf, direction: i32): void {

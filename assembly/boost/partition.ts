@@ -1,0 +1,62 @@
+// Parts a leaf's positions by a split, keeping their order. Threads part a chunk each, and the leader joins them.
+
+import { create, reserve } from "../memory/reserve";
+import { View } from "../memory/view";
+import { GROUP_WIDTH } from "./bins";
+import { CHUNK_ROWS, chunksOf } from "./team";
+
+
+@final
+@unmanaged
+export class Partition {
+  /** The caller sets these: the split feature's bins, each bin's side, and the positions to part. */
+  bytes: View<u8>;
+  goesLeft: View<u8>;
+  positions: View<i32>;
+  count: i32;
+  /** A parted chunk has its left positions at its start in `positions`, and the others at its start here. */
+  private spare: View<i32>;
+  private leftCounts: View<i32>;
+
+  static create(rowCount: i32): Partition {
+    const partition = create<Partition>();
+    partition.goesLeft = reserve<u8>(256);
+    partition.spare = reserve<i32>(rowCount);
+    partition.leftCounts = reserve<i32>(chunksOf(rowCount));
+    return partition;
+  }
+
+  /** Free of branches. */
+  partChunk(chunk: i32): void {
+    const start = chunk * CHUNK_ROWS;
+    const positions = this.positions.from(start);
+    const spare = this.spare.from(start);
+    const goesLeft = this.goesLeft;
+    const bytes = this.bytes;
+    let left = 0;
+    for (let i = 0, count = min(CHUNK_ROWS, this.count - start); i < count; i++) {
+      const position = positions[i];
+      positions[left] = position;
+      spare[i - left] = position;
+      left += goesLeft[bytes[GROUP_WIDTH * position]];
+    }
+    this.leftCounts[chunk] = left;
+  }
+
+  /** Returns how many go left. */
+  join(): i32 {
+    const positions = this.positions;
+    let end = 0;
+    for (let chunk = 0, start = 0; start < this.count; chunk++, start += CHUNK_ROWS) {
+      if (end < start) positions.from(end).copyFrom(positions.from(start), this.leftCounts[chunk]);
+      end += this.leftCounts[chunk];
+    }
+    const leftCount = end;
+    for (let chunk = 0, start = 0; start < this.count; chunk++, start += CHUNK_ROWS) {
+      const rightCount = min(CHUNK_ROWS, this.count - start) - this.leftCounts[chunk];
+      positions.from(end).copyFrom(this.spare.from(start), rightCount);
+      end += rightCount;
+    }
+    return leftCount;
+  }
+}
