@@ -15,6 +15,16 @@ export type OptionRules<Options> = {
 
 const MAX_DEPTH = 32;
 
+/** Options that other libraries, or other models here, call by another name. */
+const SYNONYMS = new Map([
+  ["nEstimators", "maxIter"],
+  ["sep", "delimiter"],
+  ["skiprows", "skipLines"],
+  ["seed", "randomState"],
+  ["nJobs", "threads"],
+]);
+const ASYNC_NAMES = ["threads", "signal", "onProgress"];
+
 export const RANDOM_STATE = [wholeNumber(0, Number.MAX_SAFE_INTEGER), 0] as const;
 
 /** Checks `given` against `rules`, fills in the defaults and returns a frozen copy. */
@@ -23,14 +33,16 @@ export function resolveOptions<Options>(
   rules: OptionRules<Options>,
   given: unknown = {},
 ): Resolved<Options> {
-  if (!isPlainObject(given)) {
-    throw new CoppiceError("INVALID_OPTION", `${owner}: options must be an object, but got ${show(given)}.`);
-  }
   const names = Object.keys(rules);
+  if (!isPlainObject(given)) {
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      `${owner}: options must be an object, such as { ${names.slice(0, 2).join(", ")} }, but got ${show(given)}.`,
+    );
+  }
   for (const name of Object.keys(given)) {
     if (names.includes(name)) continue;
-    const hint = suggestion(name, names) || ` Its options are: ${names.join(", ") || "none"}.`;
-    throw new CoppiceError("INVALID_OPTION", `${owner} has no option ${show(name)}.${hint}`);
+    throw new CoppiceError("INVALID_OPTION", `${owner} has no option ${show(name)}.${adviceOn(name, names)}`);
   }
   const entries = names.map((name) => {
     const [rule, fallback] = rules[name as keyof Options];
@@ -38,6 +50,16 @@ export function resolveOptions<Options>(
     return [name, check(owner, name, rule, frozenCopy(value, `${owner}: ${name}`))];
   });
   return Object.freeze(Object.fromEntries(entries));
+}
+
+function adviceOn(unknown: string, names: readonly string[]): string {
+  const meant = SYNONYMS.get(unknown.replace(/_(.)/g, (_, letter) => letter.toUpperCase())) ?? unknown;
+  const aside = ASYNC_NAMES.includes(meant) ? ` ${meant} belongs to fitAsync and crossValScoreAsync.` : "";
+  return (
+    suggestion(unknown, names) ||
+    suggestion(meant, names) ||
+    ` Its options are: ${names.join(", ") || "none"}.${aside}`
+  );
 }
 
 /** Returns `value` if it follows `rule`; otherwise throws an error that names the argument. */

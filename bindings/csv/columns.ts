@@ -4,7 +4,8 @@
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
 import { isGap } from "../data/cells.js";
-import { type Column, takeValues } from "../data/column.js";
+import { type Column, numberColumn, takeValues } from "../data/column.js";
+import type { DurationFormat } from "../data/durations.js";
 import { type InvalidCell, MAX_STRAY_SHARE, readColumn } from "../data/infer.js";
 import type { Body } from "./body.js";
 import { ambiguous } from "./messages.js";
@@ -73,8 +74,11 @@ export class ColumnReader {
     if (kind === "number" && notation.ways.length > 1) this.#checkDecimalComma(name, spellings, reading);
     if (kind === "date" && this.settings.firstYear === null) this.#checkCentury(name, spellings, reading);
     if (reading.strays > 0) this.#invalid[j] = this.#strays(name, spellings, reading, kind);
-    const type = kind === "duration" ? "number" : kind;
-    this.columns[j] = { name, type, values: takeValues(reading.values, spellings.indices), categories: [] };
+    const column = numberColumn(name, takeValues(reading.values, spellings.indices));
+    this.columns[j] =
+      kind === "duration"
+        ? { ...column, durations: reading.way as DurationFormat }
+        : { ...column, type: kind };
     return true;
   }
 

@@ -2,17 +2,12 @@
 
 import { readBoolean } from "../data/cells.js";
 import type { ColumnType } from "../data/column.js";
+import { type DurationFormat, impliesSeconds } from "../data/durations.js";
 import { commonKind } from "../data/infer.js";
 import { commonUnit, type DecimalMark, isNumber, readWrittenNumber } from "./numbers.js";
 import { type CsvSettings, forColumn } from "./options.js";
 import type { Spellings } from "./spellings.js";
-import {
-  type DateOrder,
-  type DurationFormat,
-  impliesSeconds,
-  readDuration,
-  readWrittenDate,
-} from "./times.js";
+import { type DateOrder, readWrittenDate, readWrittenDuration } from "./times.js";
 
 /** Without the option, two-digit years stand for 1970 to 2039, and the thirty years between are in doubt. */
 export const FIRST_YEAR = 1970;
@@ -36,7 +31,7 @@ function kindOf(text: string, unit: string): Kind | "text" {
   if (isNumber(text, unit)) return "number";
   if (/^(true|false)$/i.test(text)) return "boolean";
   if (!/\d/.test(text)) return "text";
-  if (readDuration(text, "m:ss") !== undefined) return "duration";
+  if (readWrittenDuration(text, "m:ss") !== undefined) return "duration";
   return DATE_ORDERS.some((order) => readWrittenDate(text, order, FIRST_YEAR) !== undefined)
     ? "date"
     : "text";
@@ -82,7 +77,7 @@ export function findNotation(
       return {
         kind,
         ...open("durations", spellings.texts.some(impliesSeconds) ? ["m:ss"] : ["m:ss", "h:mm"]),
-        read: (text, way) => readDuration(text, way as DurationFormat),
+        read: (text, way) => readWrittenDuration(text, way as DurationFormat),
       };
     case "date":
       return {

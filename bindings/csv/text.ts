@@ -7,6 +7,8 @@ import type { CsvSettings } from "./options.js";
 
 /** Just under the longest string that V8 can hold. */
 const MAX_BYTES = 500_000_000;
+/** One line without a delimiter, that starts as a path or ends as a file's name does. */
+const FILE_NAME = /^(?=[^\n,;\t]{1,2000}$)([.~]*[/\\]|[a-z]+:[/\\]|.*\.(csv|tsv|txt|gz)$)/i;
 
 export interface CsvText {
   readonly text: string;
@@ -18,7 +20,7 @@ export function prepareText(input: unknown, settings: CsvSettings): CsvText {
   let text = decode(input, settings.encoding)
     .replace(/^\ufeff+/, "")
     .replace(/\r(\r?\n)?/g, "\n");
-  if (/^[^\n,;\t]{1,2000}\.(csv|tsv|txt)(\.gz)?$/i.test(text)) {
+  if (FILE_NAME.test(text)) {
     throw new CoppiceError(
       "INVALID_INPUT",
       `readCsv takes a file's text or bytes, not its name ${show(text)}.`,

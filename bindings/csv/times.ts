@@ -1,9 +1,9 @@
 // Dates and durations as people write them.
 
 import { readDate } from "../data/cells.js";
+import { type DurationFormat, readDuration } from "../data/durations.js";
 
 export type DateOrder = "dmy" | "mdy" | "ymd";
-export type DurationFormat = "m:ss" | "h:mm";
 
 const MONTHS = "january february march april may june july august september october november december".split(
   " ",
@@ -17,7 +17,6 @@ const DATE = new RegExp(
   "i",
 );
 const TIME_OF_DAY = /^(\d\d?)(:\d\d(?::\d\d)?)\s?([ap])m$/i;
-const DURATION = /^(-?)(\d{1,9}):(?:([0-5]\d):)?([0-5]\d(?:[.,]\d+)?)$/;
 
 /** Milliseconds since 1970. `order` applies where the spelling itself does not tell. */
 export function readWrittenDate(text: string, order: DateOrder, firstYear: number): number | undefined {
@@ -59,21 +58,7 @@ function twoDigits(value: number | string): string {
 }
 
 /** Minutes. A time of day counts from midnight. */
-export function readDuration(text: string, format: DurationFormat): number | undefined {
+export function readWrittenDuration(text: string, format: DurationFormat): number | undefined {
   const clock = TIME_OF_DAY.exec(text);
-  if (clock) return readDuration(toHours(clock[1], clock[3]) + clock[2], "h:mm");
-  const match = DURATION.exec(text);
-  if (match === null) return undefined;
-  const [, minus, first, middle, last] = match;
-  const rest = Number(last.replace(",", "."));
-  let minutes = Number(first) * 60 + rest;
-  if (middle !== undefined) minutes = Number(first) * 60 + Number(middle) + rest / 60;
-  else if (format === "m:ss") minutes = Number(first) + rest / 60;
-  return minus ? -minutes : minutes;
-}
-
-/** Whether `text` shows that its column's two-part durations are m:ss: by hours, a first part above 24, or a fraction. */
-export function impliesSeconds(text: string): boolean {
-  const match = DURATION.exec(text);
-  return match !== null && (match[3] !== undefined || Number(match[2]) > 24 || match[4].length > 2);
+  return clock ? readDuration(toHours(clock[1], clock[3]) + clock[2], "h:mm") : readDuration(text, format);
 }

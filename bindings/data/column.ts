@@ -1,3 +1,5 @@
+import type { DurationFormat } from "./durations.js";
+
 /** What a column holds. Trees split `"text"` by sets of categories and the others by a threshold. */
 export type ColumnType = "number" | "text" | "boolean" | "date";
 
@@ -15,6 +17,8 @@ export interface Column {
   readonly values: Float64Array;
   /** Sorted. Empty unless the type is `"text"`; some may be unused. */
   readonly categories: readonly string[];
+  /** Set where the numbers are minutes that were written as durations, so that a model takes that spelling too. */
+  readonly durations?: DurationFormat;
 }
 
 export function numberColumn(name: string, values: Float64Array): Column {

@@ -7,5 +7,5 @@ export { LIMITS } from "./limits.js";
 export type { List } from "./list.js";
 export { Matrix, type Probabilities } from "./matrix.js";
 export type { ColumnKey } from "./names.js";
-export { type FlatMatrix, Table, type TableInput, type TableOptions } from "./table.js";
+export { type FlatMatrix, Table, type TableInput, type TableOptions, type TableRecord } from "./table.js";
 export type { ClassWeight, Weights } from "./weights.js";

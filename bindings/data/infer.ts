@@ -3,6 +3,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
 import {
+  type CellReader,
   isCode,
   isGap,
   isPlaceholder,
@@ -13,6 +14,7 @@ import {
   readText,
 } from "./cells.js";
 import { type Column, type ColumnType, numberColumn, recode } from "./column.js";
+import { type DurationFormat, impliesSeconds, readDuration } from "./durations.js";
 
 /** Up to this share of a column may be strays. With more, the column is text. */
 export const MAX_STRAY_SHARE = 0.05;
@@ -31,7 +33,7 @@ export function rejectCell({ column, row, cell }: InvalidCell, type: ColumnType)
   throw new CoppiceError(
     "INVALID_CELL",
     `Column ${show(column)} holds ${content}, but row ${row} (counting from 0) has ${show(cell)}. Correct the ` +
-      `cell, or read the data with Table.from and its option onInvalid: "missing" or types.`,
+      `cell. To take it as a gap, or the column as text, use Table.from with onInvalid: "missing" or types.`,
   );
 }
 
@@ -93,27 +95,62 @@ function isNumberArray(cells: ArrayLike<unknown>): cells is ArrayLike<number> {
   return ArrayBuffer.isView(cells) && typeof cells[0] !== "bigint";
 }
 
-/** Converts `cells` to `type`. A `Float64Array` of numbers is borrowed, not copied. */
+/** Durations that could as well be times of day, such as 10:30, are not taken for m:ss. */
+function areDurations(cells: ArrayLike<unknown>): boolean {
+  const kindOf = (cell: unknown) => (readDuration(cell, "m:ss") === undefined ? "text" : "duration");
+  return commonKind(cells, kindOf) === "duration" && Array.prototype.some.call(cells, impliesSeconds);
+}
+
+/** Converts `cells` to `given`, or to the type that they appear to have. A `Float64Array` is borrowed, not copied. */
 export function readColumn(
   name: string,
   cells: ArrayLike<unknown>,
-  type: ColumnType = inferType(cells),
+  given?: ColumnType,
   onInvalid: InvalidCellHandler = rejectCell,
 ): Column {
+  const type = given ?? inferType(cells);
   if (type === "number" && isNumberArray(cells)) {
     return numberColumn(name, cells instanceof Float64Array ? cells : new Float64Array(cells));
   }
+  if (type !== "text")
+    return { name, type, values: convert(name, cells, type, READERS[type], onInvalid), categories: [] };
+  if (given === undefined && areDurations(cells)) return durationColumn(name, cells, "m:ss", onInvalid);
   const indices = new Map<string, number>();
-  const read = type === "text" ? (cell: unknown) => indexCategory(indices, cell) : READERS[type];
+  const values = convert(name, cells, type, (cell) => indexCategory(indices, cell), onInvalid);
+  return textColumn(name, values, [...indices.keys()]);
+}
+
+/** A number among the durations is minutes already. */
+export function durationReader(format: DurationFormat): CellReader {
+  return (cell) => readDuration(cell, format) ?? readNumber(cell);
+}
+
+export function durationColumn(
+  name: string,
+  cells: ArrayLike<unknown>,
+  durations: DurationFormat,
+  onInvalid: InvalidCellHandler = rejectCell,
+): Column {
+  return {
+    ...numberColumn(name, convert(name, cells, "number", durationReader(durations), onInvalid)),
+    durations,
+  };
+}
+
+function convert(
+  name: string,
+  cells: ArrayLike<unknown>,
+  type: ColumnType,
+  read: CellReader,
+  onInvalid: InvalidCellHandler,
+): Float64Array {
   const values = new Float64Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
     const value = read(cells[row]);
     if (value === undefined) onInvalid({ column: name, row, cell: cells[row] }, type);
     values[row] = value ?? Number.NaN;
   }
-  return type === "text"
-    ? textColumn(name, values, [...indices.keys()])
-    : { name, type, values, categories: [] };
+  return values;
 }
 
 function indexCategory(indices: Map<string, number>, cell: unknown): number | undefined {

@@ -24,6 +24,8 @@ export function isLabel(value: unknown): value is Label {
   return ["string", "boolean", "bigint"].includes(typeof value) && value !== "";
 }
 
+export const aLabel: Rule<Label> = rule("a label", isLabel);
+
 /** Checks the classes of a saved model. */
 export const aClassList: Rule<readonly Label[]> = rule(
   "sorted, distinct labels of one type",

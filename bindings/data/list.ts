@@ -29,9 +29,11 @@ export function toList(
       (value as { type?: ArrowType }).type,
     );
   }
+  const isTable = typeof value === "object" && value !== null && "column" in value;
   throw new CoppiceError(
     code,
-    `${name} must be an array with one value per row, but got ${show(value)}.${advice}`,
+    `${name} must be an array with one value per row, but got ${show(value)}.` +
+      (isTable ? " Take one of its columns with column()." : advice),
   );
 }
 

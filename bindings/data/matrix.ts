@@ -3,6 +3,8 @@ import { counted, show } from "../base/text.js";
 import { findClass, type Label } from "./labels.js";
 import { stridedColumn } from "./source.js";
 
+const SHOWN_ROWS = 30;
+
 /** A grid of numbers, stored row after row. It is also a valid `X`. */
 export class Matrix {
   readonly data: Float64Array;
@@ -41,6 +43,13 @@ export class Matrix {
 
   toJSON(): number[][] {
     return this.toArray();
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    const { data: _, ...fields } = this;
+    const firstRows = Array.from({ length: Math.min(this.shape[0], SHOWN_ROWS) }, (_, i) => [...this.row(i)]);
+    return { ...fields, [this.shape[0] > SHOWN_ROWS ? "firstRows" : "rows"]: firstRows };
   }
 }
 

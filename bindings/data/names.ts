@@ -25,6 +25,12 @@ export class ColumnIndex {
     const { names } = this;
     const position = typeof key === "number" && key in names ? key : this.#positions.get(key);
     if (position !== undefined) return position;
+    if (typeof key === "object") {
+      throw new CoppiceError(
+        "UNKNOWN_COLUMN",
+        `A column is given by its name or position, not by ${show(key)}.`,
+      );
+    }
     const hint = typeof key === "string" ? suggestion(key, names) : "";
     const known = hint || ` The data has ${counted(names.length, "column")}: ${showList(names)}.`;
     throw new CoppiceError("UNKNOWN_COLUMN", `There is no column ${show(key)}.${known}${advice}`);

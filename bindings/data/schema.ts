@@ -1,12 +1,14 @@
 // What a model remembers of the columns it was fitted on, and how later input is matched to them.
 
 import { CoppiceError } from "../base/errors.js";
-import { aBoolean, arrayOf, aString, type Rule, rule, shape } from "../base/rules.js";
+import { aBoolean, arrayOf, aString, oneOf, type Rule, rule, shape } from "../base/rules.js";
 import { counted } from "../base/text.js";
 import { type Categories, CategoryIndex, chooseCategories } from "./categories.js";
 import { type CellReader, READERS, readText } from "./cells.js";
 import { type Column, type ColumnType, positionalNames, recode } from "./column.js";
+import type { DurationFormat } from "./durations.js";
 import { ColumnFeatures, DenseFeatures, type Features, LoneRow } from "./features.js";
+import { durationColumn, durationReader } from "./infer.js";
 import { LIMITS } from "./limits.js";
 import { isList } from "./list.js";
 import { aColumnKey, ColumnIndex, type ColumnKey } from "./names.js";
@@ -17,6 +19,13 @@ import { aColumnType, Table } from "./table.js";
 export interface Field extends Categories {
   readonly name: string;
   readonly type: ColumnType;
+  /** How to read a duration in a column of minutes; `null` where it was not fitted on durations. */
+  readonly durations: DurationFormat | null;
+}
+
+/** A field that is not text, and was not written as durations. */
+export function plainField(name: string, type: ColumnType): Field {
+  return { name, type, durations: null, categories: [], pooled: false };
 }
 
 export interface SavedSchema {
@@ -30,7 +39,13 @@ export const CATEGORICAL = [arrayOf(aColumnKey), []] as const;
 const aSchemaShape = shape<SavedSchema>({
   hasNames: aBoolean,
   fields: arrayOf(
-    shape<Field>({ name: aString, type: aColumnType, categories: arrayOf(aString), pooled: aBoolean }),
+    shape<Field>({
+      name: aString,
+      type: aColumnType,
+      durations: oneOf("m:ss", "h:mm", null),
+      categories: arrayOf(aString),
+      pooled: aBoolean,
+    }),
   ),
 });
 
@@ -41,7 +56,8 @@ export const aSavedSchema: Rule<SavedSchema> = rule(
     value.fields.length > 0 &&
     new Set(value.fields.map(({ name }) => name)).size === value.fields.length &&
     value.fields.every(
-      ({ type, categories }) =>
+      ({ type, durations, categories }) =>
+        (durations === null || type === "number") &&
         categories.length <= (type === "text" ? LIMITS.categories : 0) &&
         categories.every((text, k) => k === 0 || categories[k - 1] < text),
     ),
@@ -62,9 +78,10 @@ export class Schema implements SavedSchema {
     this.#categoryIndices = fields.map(({ type, categories }) =>
       type === "text" ? new CategoryIndex(categories) : undefined,
     );
-    this.#readers = fields.map(({ type }, j) =>
-      type === "text" ? categoryReader(this.#categoryIndices[j] as CategoryIndex) : READERS[type],
-    );
+    this.#readers = fields.map(({ type, durations }, j) => {
+      if (type === "text") return categoryReader(this.#categoryIndices[j] as CategoryIndex);
+      return durations ? durationReader(durations) : READERS[type];
+    });
     this.#takesNumbers = fields.every(({ type }) => type === "number" || type === "date");
   }
 
@@ -80,21 +97,18 @@ export class Schema implements SavedSchema {
     const coded = new Set(categorical.map((key) => index.find(key, " Check the option categorical.")));
     const dense = coded.size === 0 ? source.dense?.() : undefined;
     if (dense) {
-      const fields = names.map((name): Field => ({ name, type: "number", categories: [], pooled: false }));
+      const fields = names.map((name) => plainField(name, "number"));
       return {
         schema: new Schema({ hasNames, fields }),
         features: new DenseFeatures(names, source.rowCount, dense),
       };
     }
     const columns = names.map((name, j) => sourceColumn(source, j, name, coded.has(j) ? "text" : undefined));
-    const fields = columns.map((column): Field => {
-      const { name, type } = column;
-      return {
-        name,
-        type,
-        ...(type === "text" ? chooseCategories(column, weights) : { categories: [], pooled: false }),
-      };
-    });
+    const fields = columns.map((column) => ({
+      ...plainField(column.name, column.type),
+      durations: column.durations ?? null,
+      ...(column.type === "text" && chooseCategories(column, weights)),
+    }));
     const schema = new Schema({ hasNames, fields });
     return { schema, features: schema.#encode(columns, source.rowCount) };
   }
@@ -156,10 +170,14 @@ export class Schema implements SavedSchema {
           "Without names on both sides, columns are matched by position.",
       );
     }
-    const advice = " The model was fitted on it; write null where its value is missing.";
-    return this.fields.map(({ name, type }, j) =>
-      sourceColumn(source, index?.find(name, advice) ?? j, name, type),
-    );
+    const advice =
+      " The model was fitted on it. If it is the target, drop it from X and fit again; if it is unknown, write null.";
+    return this.fields.map(({ name, type, durations }, j) => {
+      const position = index?.find(name, advice) ?? j;
+      return durations && source.columns?.[position].type !== "number"
+        ? durationColumn(name, source.cells(position), durations)
+        : sourceColumn(source, position, name, type);
+    });
   }
 
   #encode(columns: readonly Column[], rowCount: number): Features {

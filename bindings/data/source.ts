@@ -78,7 +78,8 @@ function recognise(X: unknown): Source {
   }
   throw new CoppiceError(
     "INVALID_INPUT",
-    `X must be rows, records, an object of columns, { data, shape }, an Arrow table or a Table, but got ${show(X)}.`,
+    `X must be rows, records, an object of columns, { data, shape }, an Arrow table or a Table, but got ${show(X)}.` +
+      (isList(X) ? " For one column, pass table.select(name) or { name: values }." : ""),
   );
 }
 
@@ -138,7 +139,7 @@ function recordsSource(list: readonly unknown[]): Source {
       throw new CoppiceError(
         "INVALID_INPUT",
         `Row ${i} of X is ${show(record)}, but the rows must be all arrays or all records. ` +
-          "Write one row as [[1, 2]] and one column as [[1], [2]].",
+          "Write one row as [[1, 2]] and one column as [[1], [2]], and pass X before y.",
       );
     }
     for (const key of Object.keys(record)) keys.add(key);

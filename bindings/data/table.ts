@@ -1,6 +1,6 @@
 import { CoppiceError } from "../base/errors.js";
 import { check, type OptionRules, resolveOptions } from "../base/options.js";
-import { arrayOf, aString, oneOf, orNull, recordOf } from "../base/rules.js";
+import { aFunction, arrayOf, aString, oneOf, orNull, recordOf } from "../base/rules.js";
 import { counted, show } from "../base/text.js";
 import type { ArrowTable } from "./arrow.js";
 import {
@@ -36,6 +36,9 @@ export type TableInput =
   // Columns declared by an interface have no index signature, and a parser's rows may be `unknown[]`. So any
   // object but a promise compiles, and its cells are checked when they are read.
   | (object & { readonly then?: never });
+
+/** One row of a table, with `null` for a missing cell. */
+export type TableRecord = Record<string, number | string | boolean | Date | null>;
 
 export interface TableOptions {
   /** Names for the columns, in order. They replace the input's own. Default `null`. */
@@ -118,9 +121,16 @@ export class Table {
   numbers(key: ColumnKey): Float64Array {
     const { name, type, values } = this.#column(key);
     if (type !== "text") return values.slice();
+    throw new CoppiceError("INVALID_INPUT", `Column ${show(name)} holds text. Read it with texts() instead.`);
+  }
+
+  /** A copy of one text column, with `null` for gaps. */
+  texts(key: ColumnKey): (string | null)[] {
+    const column = this.#column(key);
+    if (column.type === "text") return columnValues(column) as (string | null)[];
     throw new CoppiceError(
       "INVALID_INPUT",
-      `Column ${show(name)} holds text. Read it with column() instead.`,
+      `Column ${show(column.name)} holds ${column.type}s. Read it with numbers() or column() instead.`,
     );
   }
 
@@ -150,7 +160,7 @@ export class Table {
       if (Number.isInteger(row) && row >= 0 && row < this.rowCount) continue;
       throw new CoppiceError(
         "INVALID_INPUT",
-        `take: there is no row ${show(row)}. The table has ${counted(this.rowCount, "row")}, counted from 0.`,
+        `take: there is no row ${show(row)}. The table has ${counted(this.rowCount, "row")}, counted from 0. To keep rows by a test, use filter.`,
       );
     }
     const columns = this.#columns.map((column) => ({
@@ -158,6 +168,16 @@ export class Table {
       values: takeValues(column.values, positions),
     }));
     return new Table(columns, positions.length, this.#hasNames);
+  }
+
+  /**
+   * The rows that `keeps` accepts. It gets each row as a record, and its position.
+   *
+   * @example table.filter(({ port, age }) => port === "S" && Number(age) >= 18);
+   */
+  filter(keeps: (record: TableRecord, row: number) => unknown): Table {
+    check("filter", "its argument", aFunction(), keeps);
+    return this.#where((row) => keeps(this.#record(row), row));
   }
 
   /** The table with one column added at the end, or replaced where the name is taken. */
@@ -176,11 +196,7 @@ export class Table {
   /** The rows with no gap in the given columns, or in any column when none is given. */
   dropMissing(...keys: (ColumnKey | readonly ColumnKey[])[]): Table {
     const columns = keys.length === 0 ? this.#columns : keys.flat().map((key) => this.#column(key));
-    const rows: number[] = [];
-    for (let row = 0; row < this.rowCount; row++) {
-      if (!columns.some(({ values }) => Number.isNaN(values[row]))) rows.push(row);
-    }
-    return this.take(rows);
+    return this.#where((row) => !columns.some(({ values }) => Number.isNaN(values[row])));
   }
 
   /** Each column's type, missing count and range. `console.table` prints it well. */
@@ -188,11 +204,9 @@ export class Table {
     return this.#columns.map(summarise);
   }
 
-  /** One object per row, with `null` for a missing cell. */
-  toRecords(): Record<string, number | string | boolean | Date | null>[] {
-    return Array.from({ length: this.rowCount }, (_, row) =>
-      Object.fromEntries(this.#columns.map((column) => [column.name, cellAt(column, row)])),
-    );
+  /** One object per row. */
+  toRecords(): TableRecord[] {
+    return Array.from({ length: this.rowCount }, (_, row) => this.#record(row));
   }
 
   toJSON(): object[] {
@@ -212,6 +226,14 @@ export class Table {
   /** @internal */
   get [SOURCE](): Source {
     return columnsSource(this.#columns, this.rowCount, this.#hasNames);
+  }
+
+  #record(row: number): TableRecord {
+    return Object.fromEntries(this.#columns.map((column) => [column.name, cellAt(column, row)]));
+  }
+
+  #where(keeps: (row: number) => unknown): Table {
+    return this.take(new Int32Array(this.rowCount).map((_, row) => row).filter(keeps));
   }
 
   #column(key: ColumnKey): Column {

@@ -1,10 +1,10 @@
 import { CoppiceError } from "../base/errors.js";
-import { orNull, rule } from "../base/rules.js";
+import { orNull } from "../base/rules.js";
 import { show, showList } from "../base/text.js";
-import { findClass, isLabel, type Label } from "../data/labels.js";
+import { aLabel, findClass, type Label } from "../data/labels.js";
 
 /** The `class` option of a function that explains one of a classifier's outputs. */
-export const CLASS = [orNull(rule<Label>("a label", isLabel)), null] as const;
+export const CLASS = [orNull(aLabel), null] as const;
 
 /** The position of the class to explain: the one asked for, or the last of at most two. Regression has none, and gets 0. */
 export function chosenClass(owner: string, classes: readonly Label[], label: Label | null): number {

@@ -3,6 +3,7 @@ import { type OptionRules, resolveOptions } from "../base/options.js";
 import { orNull, wholeNumber } from "../base/rules.js";
 import { counted, rounded, show } from "../base/text.js";
 import { depthsOf, LEAF } from "../engine/nodes.js";
+import { innerModelHint } from "../model/estimator.js";
 import { stateOf } from "../model/model.js";
 import { Conditions } from "../trees/conditions.js";
 import { DecisionTree } from "../trees/decision-tree.js";
@@ -31,7 +32,8 @@ export function exportText(model: DecisionTree, options?: ExportTextOptions): st
   if (!(model instanceof DecisionTree)) {
     throw new CoppiceError(
       "INVALID_INPUT",
-      `exportText takes a decision tree, but got ${show(model)}. For a forest, pass one of its estimators.`,
+      `exportText takes a decision tree, but got ${show(model)}.` +
+        (innerModelHint(model) || " For a forest, pass one of its estimators."),
     );
   }
   const { schema, classes, ensemble } = stateOf<TreeModelState>(model);

@@ -10,7 +10,7 @@ import { type Ensemble, EVERY_CLASS, hasStatistics } from "../engine/ensemble.js
 import { depthsOf } from "../engine/nodes.js";
 import { packed } from "../engine/packed-cache.js";
 import { allocateResults, type Block, forEachBlock, predict } from "../engine/predict.js";
-import type { Estimator } from "../model/estimator.js";
+import { type Estimator, innerModelHint } from "../model/estimator.js";
 import { allKernels } from "../runtime/extras.js";
 import { copyIn, view } from "../runtime/memory.js";
 import { type Workspace, withWorkspace } from "../runtime/workspace.js";
@@ -34,6 +34,8 @@ export interface ShapValues {
   values: Matrix;
   /** The mean output: a prediction, a probability, or for boosting the raw score. */
   baseValue: number;
+  /** The class that was explained; `null` for a regressor. */
+  class: Label | null;
   features: readonly string[];
   /** The rows that were explained, in the columns of `values`. */
   data: Table;
@@ -59,7 +61,10 @@ export function shapValues(model: Estimator, X: TableInput, options?: ShapOption
   const { class: label, background } = resolveOptions("shapValues", RULES, options);
   const state = treeStateOf(model);
   if (!state)
-    throw new CoppiceError("INVALID_INPUT", `shapValues takes a tree model, but got ${show(model)}.`);
+    throw new CoppiceError(
+      "INVALID_INPUT",
+      `shapValues takes a tree model, but got ${show(model)}.${innerModelHint(model)}`,
+    );
   const { ensemble, schema, classes } = state;
   if (!background && !hasStatistics(ensemble)) {
     throw new CoppiceError(
@@ -92,7 +97,13 @@ export function shapValues(model: Estimator, X: TableInput, options?: ShapOption
     baseValue = Number(ensemble.link === "Share") - baseValue;
   }
   const data = copyOf(schema.conform(X));
-  return { values: new Matrix(values, [features.rowCount, width]), baseValue, features: schema.names, data };
+  return {
+    values: new Matrix(values, [features.rowCount, width]),
+    baseValue,
+    class: classes[chosen] ?? null,
+    features: schema.names,
+    data,
+  };
 }
 
 function byWeights(space: Workspace, ensemble: Ensemble, output: number, trees: readonly number[]): Method {

@@ -25,4 +25,4 @@ export {
   rocCurve,
 } from "./ranking.js";
 export { meanAbsoluteError, meanSquaredError, r2Score } from "./regression.js";
-export type { Predictor, Scoring, ScoringFunction, ScoringName } from "./scoring.js";
+export type { ClassScoring, Predictor, Scoring, ScoringFunction, ScoringName } from "./scoring.js";

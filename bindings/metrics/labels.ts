@@ -19,11 +19,27 @@ export function readLabelPairs(truth: unknown, predicted: unknown): LabelPairs {
   checkLength("predicted", guessed.indices.length, actual.indices.length);
   checkComparable(actual.classes, "predicted", guessed.classes);
   const { classes, indices: joint } = encodeLabels(actual.classes.concat(guessed.classes));
+  for (const [name, side] of Object.entries({ predicted: guessed, truth: actual })) {
+    const fraction = findFraction(side.classes, classes.length);
+    if (fraction === undefined) continue;
+    throw new CoppiceError(
+      "INVALID_TARGET",
+      `${name} looks continuous, with numbers such as ${fraction}, but this metric compares labels. Pass the ` +
+        "result of predict; or use rocAucScore for probabilities, and r2Score for a regressor.",
+    );
+  }
   return {
     classes,
     actual: actual.indices.map((index) => joint[index]),
     guessed: guessed.indices.map((index) => joint[actual.classes.length + index]),
   };
+}
+
+/** A label that shows `labels` to be measurements. Any two numbers may be the names of two classes. */
+export function findFraction(labels: readonly Label[], classCount: number): Label | undefined {
+  return classCount > 2
+    ? labels.find((label) => typeof label === "number" && !Number.isInteger(label))
+    : undefined;
 }
 
 export function checkComparable(truth: readonly Label[], name: string, others: readonly Label[]): void {
@@ -52,6 +68,7 @@ export function positiveClass(metric: string, classes: readonly Label[], posLabe
   const fault = posLabel === null ? "none is 1 or true" : `posLabel is ${show(posLabel)}`;
   throw new CoppiceError(
     "INVALID_TARGET",
-    `${metric}: the classes are ${showList(classes)}, and ${fault}. Name the positive class with posLabel.`,
+    `${metric}: the classes are ${showList(classes)}, and ${fault}. Name the positive class with posLabel; ` +
+      "in the option scoring, as { metric, posLabel }.",
   );
 }

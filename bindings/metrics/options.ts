@@ -1,7 +1,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, type Resolved, resolveOptions } from "../base/options.js";
 import { orNull, rule } from "../base/rules.js";
-import { isLabel, type Label } from "../data/labels.js";
+import { aLabel, isLabel, type Label } from "../data/labels.js";
 import { readWeights, SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 
 export interface MetricOptions {
@@ -11,7 +11,7 @@ export interface MetricOptions {
 
 export const METRIC_RULES: OptionRules<MetricOptions> = { sampleWeight: SAMPLE_WEIGHT };
 
-export const POS_LABEL = [orNull(rule<Label>("a label", isLabel)), null] as const;
+export const POS_LABEL = [orNull(aLabel), null] as const;
 
 export const LABELS = [
   orNull(

@@ -9,7 +9,7 @@ import { readNumbers } from "../data/numbers.js";
 import { toSource } from "../data/source.js";
 import { classTotals } from "../data/weights.js";
 import { classColumns, hasClassColumns, type Scores } from "./class-scores.js";
-import { positiveClass } from "./labels.js";
+import { findFraction, positiveClass } from "./labels.js";
 import { METRIC_RULES, type MetricOptions, metricOptions, POS_LABEL, sum, weightedMean } from "./options.js";
 import { averagePrecision, countByThreshold, rocArea, type ThresholdCounts } from "./thresholds.js";
 
@@ -147,6 +147,13 @@ class Ranking<Options extends RankingOptions> {
     this.#truth = encodeLabels(truth, "truth");
     this.#scores = scores;
     const { classes, indices } = this.#truth;
+    const fraction = findFraction(classes, classes.length);
+    if (fraction !== undefined) {
+      throw new CoppiceError(
+        "INVALID_TARGET",
+        `${metric}: truth looks continuous, with numbers such as ${fraction}. Pass the labels first, then the scores.`,
+      );
+    }
     this.options = metricOptions(metric, rules, options, indices.length);
     this.#totals = classTotals(indices, classes.length, this.options.weights);
     this.#present = [...classes.keys()].filter((k) => this.#totals[k] > 0);

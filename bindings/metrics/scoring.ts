@@ -1,9 +1,9 @@
 // The `scoring` option: how a fitted model is judged on some rows. Higher is always better.
 
 import { CoppiceError } from "../base/errors.js";
-import { aFunction, anyOf, oneOf, type Rule } from "../base/rules.js";
+import { aFunction, anyOf, oneOf, type Rule, shape } from "../base/rules.js";
 import { show } from "../base/text.js";
-import type { Label, Target } from "../data/labels.js";
+import { aLabel, type Label, type Target } from "../data/labels.js";
 import type { Probabilities } from "../data/matrix.js";
 import type { Table } from "../data/table.js";
 import { accuracyScore } from "./accuracy.js";
@@ -83,13 +83,22 @@ const SCORERS = {
 
 export type ScoringName = keyof typeof SCORERS;
 
+const ONE_CLASS_NAMES = ["precision", "recall", "f1", "average_precision", "roc_auc"] as const;
+
+/** A metric of one class, for labels other than `1` and `true`. */
+export interface ClassScoring {
+  metric: (typeof ONE_CLASS_NAMES)[number];
+  posLabel: Label;
+}
+
 /** One of scikit-learn's names for a metric, or a function. Errors are negated, so that higher is better. */
-export type Scoring<Model = Predictor> = ScoringName | ScoringFunction<Model>;
+export type Scoring<Model = Predictor> = ScoringName | ClassScoring | ScoringFunction<Model>;
 
 /** The `scoring` option. `null`, the default, leaves the choice to its owner. */
 export function scoringOption<Model = Predictor>(): readonly [Rule<Scoring<Model> | null>, null] {
   const names = Object.keys(SCORERS) as ScoringName[];
-  return [anyOf(oneOf(...names, null), aFunction<ScoringFunction<Model>>()), null];
+  const ofOneClass = shape<ClassScoring>({ metric: oneOf(...ONE_CLASS_NAMES), posLabel: aLabel });
+  return [anyOf(oneOf(...names, null), ofOneClass, aFunction<ScoringFunction<Model>>()), null];
 }
 
 /** Scores a fitted model. `null` stands for accuracy or R², as in the model's own `score`. */
@@ -101,7 +110,11 @@ export function scoreModel<Model extends Predictor>(
   sampleWeight: Float64Array | null = null,
 ): number {
   const chosen = scoring ?? (model.task === "classification" ? "accuracy" : "r2");
-  const score = (typeof chosen === "function" ? chosen : SCORERS[chosen])(model, X, y, { sampleWeight });
+  const { metric, ...extra } = typeof chosen === "object" ? chosen : { metric: chosen };
+  const score = (typeof metric === "function" ? metric : SCORERS[metric])(model, X, y, {
+    sampleWeight,
+    ...extra,
+  });
   if (Number.isFinite(score)) return score;
   throw new CoppiceError("INVALID_OPTION", `scoring must give a finite number, but gave ${show(score)}.`);
 }

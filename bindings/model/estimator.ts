@@ -86,6 +86,15 @@ export abstract class Regressor<
   abstract override predict(X: TableInput): Float64Array;
 }
 
+/** For the error of a function that looks inside a model and was given a workflow. */
+export function innerModelHint(value: unknown): string {
+  if (!(value instanceof Estimator)) return "";
+  if ("bestEstimator" in value) return " Pass its bestEstimator.";
+  return "namedSteps" in value
+    ? " Pass one of its namedSteps, which sees the columns as the steps before it leave them."
+    : "";
+}
+
 /** Each row's likeliest class, written into `labels` from `firstRow` on. */
 export function likeliest<L extends Label>(
   { data, shape: [rows, width], classes }: Probabilities<L>,

@@ -17,7 +17,10 @@ export abstract class Model<Options extends object = object, State = unknown> ex
 
   protected get state(): State {
     if (this.#state !== undefined) return this.#state;
-    throw new CoppiceError("NOT_FITTED", `This ${this.kind} is not fitted yet. Call fit first.`);
+    throw new CoppiceError(
+      "NOT_FITTED",
+      `This ${this.kind} is not fitted yet. Call fit, or await fitAsync. A Pipeline or a search fits a copy: its namedSteps or bestEstimator.`,
+    );
   }
 
   protected adopt(state: State): this {

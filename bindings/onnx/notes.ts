@@ -10,7 +10,7 @@ const KEY = "coppice";
 
 export interface Notes {
   readonly hasNames: boolean;
-  readonly columns: readonly Omit<Field, "categories">[];
+  readonly columns: readonly Pick<Field, "name" | "type" | "pooled">[];
   /** Whole numbers and bigints are both written as int64. */
   readonly hasBigintLabels: boolean;
 }

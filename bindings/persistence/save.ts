@@ -21,6 +21,13 @@ export function saveModel(model: { toJSON(): ModelJson }): Uint8Array<ArrayBuffe
   if (!isSaveable(model)) {
     throw new CoppiceError("INVALID_INPUT", `saveModel takes a Coppice model, but got ${show(model)}.`);
   }
+  // biome-ignore lint/complexity/noArguments: a declared parameter would invite the mistake.
+  if (typeof arguments[1] === "string") {
+    throw new CoppiceError(
+      "INVALID_INPUT",
+      "saveModel writes no file. Use writeFile(path, saveModel(model)).",
+    );
+  }
   const arrays: Uint8Array[] = [];
   return seal(JSON.stringify(encode(model, "model", arrays)), arrays);
 }

@@ -4,6 +4,7 @@ import { arrayOf, aString, oneOf, orNull, type Rule, rule, wholeNumber } from ".
 import { counted, show, showList } from "../base/text.js";
 import type { Label } from "../data/labels.js";
 import { isList } from "../data/list.js";
+import { innerModelHint } from "../model/estimator.js";
 
 /** The options of every plot. */
 export interface PlotOptions {
@@ -73,7 +74,10 @@ export function nameClasses(
 
 /** The error for a first argument that is not what `owner` draws. */
 export function notDrawable(owner: string, expected: string, value: unknown): CoppiceError {
-  return new CoppiceError("INVALID_INPUT", `${owner} takes ${expected}, but got ${show(value)}.`);
+  return new CoppiceError(
+    "INVALID_INPUT",
+    `${owner} takes ${expected}, but got ${show(value)}.${innerModelHint(value)}`,
+  );
 }
 
 /** An array or a typed array, as a result has them before and after a trip through a worker. */

@@ -1,5 +1,6 @@
 import { resolveOptions } from "../base/options.js";
 import { aFiniteNumber } from "../base/rules.js";
+import { isList } from "../data/list.js";
 import type { RocCurve } from "../metrics/ranking.js";
 import { chart, curve, REFERENCE } from "./draw/chart.js";
 import { SERIES } from "./draw/colors.js";
@@ -11,6 +12,7 @@ import { BODY, shorten } from "./draw/text.js";
 import { AXES_RULES, type AxesOptions, aNumberList, hasFields, notDrawable } from "./options.js";
 import { DASHES, entriesOf, type Named } from "./series.js";
 
+const EXPECTED = "the result of rocCurve, or several by name";
 const DEFAULT_WIDTH = 520;
 /** What the vertical axis takes of the width, about. The rest is a square. */
 const AXIS_ROOM = 54;
@@ -23,6 +25,8 @@ const MAX_NAME_WIDTH = 150;
  * @example plotRoc({ Forest: rocCurve(yTest, forest.predictProba(XTest)), Tree: rocCurve(yTest, tree.predictProba(XTest)) });
  */
 export function plotRoc(curves: Named<RocCurve>, options?: AxesOptions): string {
+  // Labels and scores in place of a curve would otherwise be reported as bad options.
+  if (isList(curves)) throw notDrawable("plotRoc", EXPECTED, curves);
   const settings = resolveOptions<AxesOptions>(
     "plotRoc",
     { ...AXES_RULES, width: [AXES_RULES.width[0], DEFAULT_WIDTH] },
@@ -34,7 +38,7 @@ export function plotRoc(curves: Named<RocCurve>, options?: AxesOptions): string 
         !hasFields(result, { fpr: aNumberList, tpr: aNumberList, auc: aFiniteNumber }) ||
         result.fpr.length !== result.tpr.length
       )
-        throw notDrawable("plotRoc", "the result of rocCurve, or several by name", result);
+        throw notDrawable("plotRoc", EXPECTED, result);
       const area = `AUC ${formatScore(result.auc)}`;
       const style = {
         stroke: SERIES[i % SERIES.length],

@@ -4,6 +4,7 @@ import { aFiniteNumber, arrayOf, aString, instanceOf, orNull, wholeNumber } from
 import { counted } from "../base/text.js";
 import { type Column, cellAt } from "../data/column.js";
 import { formatDate } from "../data/describe.js";
+import { aLabel } from "../data/labels.js";
 import { Matrix } from "../data/matrix.js";
 import { columnsOf, Table } from "../data/table.js";
 import type { ShapValues } from "../inspection/shap.js";
@@ -20,7 +21,7 @@ import {
 } from "./draw/numbers.js";
 import { type Row, rowChart } from "./draw/rows.js";
 import { type Content, circle, line, rectangle } from "./draw/svg.js";
-import { hasFields, LIST_RULES, type ListOptions, notDrawable } from "./options.js";
+import { hasFields, LIST_RULES, type ListOptions, nameClasses, notDrawable } from "./options.js";
 import { thinnedRows, thinningNote } from "./thinning.js";
 
 export interface PlotShapOptions extends ListOptions {
@@ -40,6 +41,7 @@ const RULES: OptionRules<PlotShapOptions> = {
 const FIELDS = {
   values: instanceOf(Matrix, "a Matrix"),
   baseValue: aFiniteNumber,
+  class: orNull(aLabel),
   features: arrayOf(aString),
   data: instanceOf(Table, "a Table"),
 };
@@ -76,7 +78,14 @@ function isAligned({ values: { shape }, features, data }: ShapValues): boolean {
   );
 }
 
-function swarms({ values, features, data }: ShapValues, settings: Settings): Figure {
+function outputName({ class: label }: ShapValues): string {
+  return label === null
+    ? "model’s output"
+    : `model’s output for ${nameClasses("plotShap", [label], null)[0]}`;
+}
+
+function swarms(result: ShapValues, settings: Settings): Figure {
+  const { values, features, data } = result;
   const [rowCount, width] = values.shape;
   const sizes = new Float64Array(width);
   for (let at = 0; at < values.data.length; at++) sizes[at % width] += Math.abs(values.data[at]) / rowCount;
@@ -99,7 +108,7 @@ function swarms({ values, features, data }: ShapValues, settings: Settings): Fig
     }),
   );
   const axis = {
-    label: settings.xLabel ?? "SHAP value: the push on the model’s output",
+    label: settings.xLabel ?? `SHAP value: the push on the ${outputName(result)}`,
     domain: extent(...effects, [0]),
     isTight: true,
   };
@@ -160,11 +169,8 @@ function colorsByRank({ categories, values }: Column, rows: readonly number[]): 
   });
 }
 
-function waterfall(
-  { values, baseValue, features, data }: ShapValues,
-  row: number,
-  settings: Settings,
-): Figure {
+function waterfall(result: ShapValues, row: number, settings: Settings): Figure {
+  const { values, baseValue, features, data } = result;
   const effects = values.row(row);
   const order = largestFirst(effects.map(Math.abs));
   const rest = order.splice(settings.top);
@@ -212,7 +218,7 @@ function waterfall(
     keys: [boxKey("Raises the output", { fill: "orange" }), boxKey("Lowers it", { fill: "blue" })],
     body: rowChart(
       [level("Base value", baseValue), ...rows, level("This row", output)],
-      { label: settings.xLabel ?? "The model’s output", domain: extent(levels), isTight: true },
+      { label: settings.xLabel ?? `The ${outputName(result)}`, domain: extent(levels), isTight: true },
       { width: innerWidth(settings), rowHeight: STEP_HEIGHT },
     ),
   };

@@ -86,7 +86,8 @@ export class FeatureSelector<E extends Estimator = LogisticRegression | LinearRe
   /** What the scores measure: the name of a metric, or `"custom"` for a function. */
   get scoringName(): ScoringName | "custom" {
     const scoring = scoringFor(this.options.scoring, this.task);
-    return typeof scoring === "string" ? scoring : "custom";
+    if (typeof scoring === "function") return "custom";
+    return typeof scoring === "string" ? scoring : scoring.metric;
   }
 
   /** The columns kept, most important first. */

@@ -217,3 +217,16 @@ test("a matrix hands out copies of its rows and columns", () => {
   expectError(() => matrix.column(-1), "INVALID_INPUT", "3 columns");
   expectError(() => new Matrix(new Float64Array(5), [2, 3]), "SHAPE_MISMATCH");
 });
+
+test("filter keeps the rows that pass, by record or by position", () => {
+  expect(people.filter(({ paid }) => paid).texts("name")).toEqual(["Ann", null]);
+  expect(people.filter((_, row) => row === 1).texts("name")).toEqual(["Bo"]);
+  expect(people.filter(() => false).rowCount).toBe(0);
+  expectError(() => people.texts("age"), "INVALID_INPUT", "numbers()");
+});
+
+test("a matrix prints as its rows", () => {
+  expect(inspect(new Matrix(Float64Array.of(1, 2, 3, 4), [2, 2]))).toBe(
+    "{ shape: [ 2, 2 ], rows: [ [ 1, 2 ], [ 3, 4 ] ] }",
+  );
+});

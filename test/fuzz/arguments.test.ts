@@ -91,6 +91,8 @@ const METHODS = [
   [core.Table, "from", X, options("names types onInvalid")],
   ...["column", "numbers", "select", "drop", "dropMissing"].map((name) => [table, name, "size"]),
   [table, "take", [0, 1]],
+  [table, "texts", "town"],
+  [table, "filter", () => true],
   [table, "withColumn", "area", sizes, "number"],
   [shares, "row", 0],
   [shares, "column", 0],

@@ -155,3 +155,10 @@ test("R² can be negative and is exact at a large offset", () => {
   expect(r2Score([1, 2, 3], [3, 2, 1])).toBe(-3);
   expect(r2Score([1e9 + 1, 1e9 + 2, 1e9 + 3], [1e9 + 1, 1e9 + 2, 1e9 + 4])).toBe(0.5);
 });
+
+test("a scoring can name its positive class", () => {
+  const model = { task: "classification", predict: () => ["a", "a", "b"], predictProba() {} };
+  const recall = (posLabel) =>
+    scoreModel({ metric: "recall", posLabel }, model, Table.from([]), ["a", "b", "b"]);
+  expect([recall("a"), recall("b")]).toEqual([1, 0.5]);
+});

@@ -6,7 +6,7 @@ import { counted, show } from "../../base/text.js";
 import { positionalNames } from "../../data/column.js";
 import { checkLimit, LIMITS } from "../../data/limits.js";
 import { ColumnIndex } from "../../data/names.js";
-import { aSavedSchema, type Field, Schema } from "../../data/schema.js";
+import { aSavedSchema, type Field, plainField, Schema } from "../../data/schema.js";
 import { DataType, damagedFile, unsupportedFile } from "../format.js";
 import type { Notes } from "../notes.js";
 import type { Reading } from "./graph.js";
@@ -49,11 +49,15 @@ export function readColumns(reading: Reading, notes: Notes | undefined, naming: 
   const fields = names.map((name, j): Field => {
     const [encoding, noted, { dataType }] = [encodings[j], notes?.columns[j], columns[j]];
     if (encoding || dataType === DataType.string) {
-      return { name, type: "text", categories: encoding?.categories ?? [], pooled: noted?.pooled ?? true };
+      return {
+        ...plainField(name, "text"),
+        categories: encoding?.categories ?? [],
+        pooled: noted?.pooled ?? true,
+      };
     }
     if (noted?.type === "text") throw damagedFile("its metadata does not match its inputs");
     const type = noted?.type ?? (dataType === DataType.bool ? "boolean" : "number");
-    return { name, type, categories: [], pooled: false };
+    return plainField(name, type);
   });
   if (!aSavedSchema.accepts({ hasNames, fields })) throw damagedFile("its columns are not distinct");
   const codeColumns = [...uses]

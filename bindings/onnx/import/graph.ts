@@ -107,13 +107,15 @@ function inputValue({ name }: Port, dataType: number, first: number, width: numb
   };
 }
 
+const ONLY_TREES =
+  "Only tree ensembles are read, so export the trees without the steps around them, and keep a linear model with saveModel";
+
 function apply(node: GraphNode, readInputs: () => Value[]): Value[] {
   const { operator = "", domain = "" } = node;
   const steps = domain === ML_DOMAIN ? ML_STEPS : domain === "" || domain === "ai.onnx" ? STANDARD_STEPS : {};
   if (!Object.hasOwn(steps, operator)) {
     throw unsupportedFile(
-      `it has the operator ${show(operator)}${domain && ` of ${show(domain)}`}. Only tree ensembles are read, so ` +
-        "export the trees without the steps around them",
+      `it has the operator ${show(operator)}${domain && ` of ${show(domain)}`}. ${ONLY_TREES}`,
     );
   }
   const inputs = readInputs();
@@ -121,7 +123,7 @@ function apply(node: GraphNode, readInputs: () => Value[]): Value[] {
   if (results) return [results].flat();
   const kinds = [...new Set(inputs.map(({ kind }) => kind))].join(" and ") || "nothing";
   throw unsupportedFile(
-    `it uses the operator ${show(operator)} on ${kinds}, in a way that no tree ensemble needs`,
+    `it uses the operator ${show(operator)} on ${kinds}, in a way that no tree ensemble needs. ${ONLY_TREES}`,
   );
 }
 

@@ -55,14 +55,14 @@ export function lineHeight({ size }: Font): number {
 }
 
 /** `text`, with an ellipsis for its middle if it is too wide: long names tend to differ at their ends. */
-export function shorten(text: string, maxWidth: number, font: Font): string {
+export function shorten(text: string, maxWidth: number, font: Font, ellipsis = "…"): string {
   const whole = printable(text);
   const characters = Array.from(whole);
   if (countFitting(characters, maxWidth, font) === characters.length) return whole;
-  const room = maxWidth - characterWidth("…", font);
+  const room = maxWidth - textWidth(ellipsis, font);
   const head = characters.slice(0, countFitting(characters, room * 0.6, font)).join("");
   const tailCount = countFitting(characters.toReversed(), room - textWidth(`${head}.`, font), font);
-  return `${head.trimEnd()}…${characters
+  return `${head.trimEnd()}${ellipsis}${characters
     .slice(characters.length - tailCount)
     .join("")
     .trimStart()}`;
@@ -75,7 +75,7 @@ export function wrap(text: string, maxWidth: number, font: Font, maxLines: numbe
   while (rest.length > 0) {
     const count = Math.max(countFitting(rest, maxWidth, font), 1);
     if (count === rest.length || lines.length === maxLines - 1)
-      return [...lines, shorten(rest.join(""), maxWidth, font)];
+      return [...lines, shorten(rest.join(""), maxWidth, font, rest.includes(" ") ? " … " : "…")];
     const gap = Math.max(rest.lastIndexOf(" ", count), rest.lastIndexOf("_", count - 1) + 1);
     const end = gap > count / 3 ? gap : count;
     lines.push(rest.slice(0, end).join(""));
