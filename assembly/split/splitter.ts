@@ -19,6 +19,8 @@ export const enum Missing {
 
 /** Below this many rows, leaving out a sparse column's lowest rows costs more than it saves. */
 const MIN_SPARSE_ROWS = 9;
+/** Up to this many rows, reading each one's value is quicker than bisecting, where each cache miss awaits the last. */
+const MAX_LOOKED_UP = 64;
 
 
 @final
@@ -172,7 +174,10 @@ export class Splitter {
       threshold = (1.0 - share) * values[search.lowest] + share * values[highest];
       if (!(threshold >= values[search.lowest] && threshold < values[highest]))
         threshold = values[search.lowest];
-      cut = firstAbove(values, search.lowest, highest, threshold);
+      cut =
+        search.count <= MAX_LOOKED_UP
+          ? firstListedAbove(search, values, highest, threshold)
+          : firstAbove(values, search.lowest, highest, threshold);
       if (hasMissing && this.random.below(2) == 0) missing = Missing.Left;
     }
     if (missing == Missing.Left) replaceCode(search, column.missingCode, -1);
@@ -195,6 +200,16 @@ function firstAbove(values: View<f64>, below: i32, above: i32, threshold: f64): 
     const isAbove = values[middle] > threshold;
     above = select(middle, above, isAbove);
     below = select(below, middle, isAbove);
+  }
+  return above;
+}
+
+/** The lowest listed code whose value is above `threshold`, as that of `above` is. A missing value's code is higher. */
+function firstListedAbove(search: Search, values: View<f64>, above: i32, threshold: f64): i32 {
+  const codes = search.codes;
+  for (let i = 0, count = search.count; i < count; i++) {
+    const code = codes[i];
+    above = min(above, code | ((i32(values[code] > threshold) - 1) >>> 1));
   }
   return above;
 }
