@@ -1,7 +1,7 @@
 // Rank-codes columns, on this thread or on workers.
 
 import type { Job } from "../runtime/job.js";
-import { copyIn, view } from "../runtime/memory.js";
+import { copyIn, discard, view } from "../runtime/memory.js";
 import { runtime } from "../runtime/runtime.js";
 
 /** What assembly/encode/encoder.ts makes of a column. */
@@ -29,10 +29,20 @@ export const ENCODE_JOB: Job<number, Float64Array[], EncodedColumn[]> = {
     columns.map((column) => {
       copyIn(runtime().kernels.encoderCells(encoder), column);
       const { codes, values } = encodeInPlace(encoder);
-      return { codes: codes.slice(), values: values.slice() };
+      return { codes: codes.slice(), values: copyOver(values, column) };
     }),
   movable: (items) =>
     items.flatMap((item) =>
       "codes" in item ? [item.codes.buffer, item.values.buffer] : [item.buffer],
     ) as ArrayBuffer[],
 };
+
+/** A copy of `values` that takes the place of `spent` in memory. */
+function copyOver(values: Float64Array, spent: Float64Array): Float64Array {
+  if (2 * values.length < spent.length) {
+    discard([spent]);
+    return values.slice();
+  }
+  spent.set(values);
+  return spent.subarray(0, values.length);
+}

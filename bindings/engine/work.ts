@@ -3,6 +3,7 @@
 import type { AsyncOptions } from "../base/progress.js";
 import { ColumnFeatures, type Features } from "../data/features.js";
 import type { Job } from "../runtime/job.js";
+import { discard } from "../runtime/memory.js";
 import { runJob, runJobAsync, type Tasks } from "../runtime/run-job.js";
 import type { DatasetInput } from "./dataset.js";
 import { ENCODE_JOB, type EncodedColumn } from "./encode.js";
@@ -47,7 +48,9 @@ export async function doWorkAsync<Outcome>(
   let done = 0;
   const tasks = tasksOf(work, () => options.onProgress?.({ done: ++done, total: work.taskCount }));
   await runJobAsync(work.job, input, tasks, options);
-  return work.finish(new ColumnFeatures(features.names, features.rowCount, copies));
+  const outcome = work.finish(new ColumnFeatures(features.names, features.rowCount, copies));
+  discard([...copies, ...columns.flatMap(({ codes, values }) => [codes, values])]);
+  return outcome;
 }
 
 function tasksOf(work: Work<unknown>, onTaken?: () => void): Tasks<number, unknown> {

@@ -25,3 +25,16 @@ export function copyIn(address: number, values: NumberArray): void {
     new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
   );
 }
+
+/**
+ * Frees buffers now and leaves them empty, by moving them into a closed port. The collector may otherwise keep one
+ * fit's copies of the data until well into the next.
+ */
+export function discard(arrays: readonly NumberArray[]): void {
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(
+    null,
+    arrays.filter(({ length }) => length > 0).map(({ buffer }) => buffer),
+  );
+}
