@@ -154,7 +154,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
   );
   after("exportText", ALL, tree, (model) => c.exportText(model));
   after("shapValues", ALL, forest, explain);
-  after("permutationImportance", ALL, forest, (model) =>
+  after("permutationImportance", { ...ALL, columns: 2 }, forest, (model) =>
     c.permutationImportance(model, X, y, { nRepeats: 1 }),
   );
   after("partialDependence", ALL, forest, (model) =>

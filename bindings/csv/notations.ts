@@ -10,7 +10,7 @@ import type { Spellings } from "./spellings.js";
 import { type DateOrder, readWrittenDate, readWrittenDuration } from "./times.js";
 
 /** Without the option, two-digit years stand for 1970 to 2039, and the thirty years between are in doubt. */
-export const FIRST_YEAR = 1970;
+const FIRST_YEAR = 1970;
 export const FIRST_DOUBTFUL_YEAR = 2040;
 
 const DATE_ORDERS: readonly DateOrder[] = ["dmy", "mdy", "ymd"];

@@ -28,7 +28,7 @@ export interface InvalidCell {
 
 export type InvalidCellHandler = (invalid: InvalidCell, type: ColumnType) => void;
 
-export function rejectCell({ column, row, cell }: InvalidCell, type: ColumnType): never {
+function rejectCell({ column, row, cell }: InvalidCell, type: ColumnType): never {
   const content = type === "text" ? "text" : `${type}s`;
   throw new CoppiceError(
     "INVALID_CELL",

@@ -59,6 +59,9 @@ export function encodeLabels<L extends Label = Label>(y: unknown, name = "y"): E
   return { classes: Object.freeze(classes), indices };
 }
 
+/** Some rows of a target that passed as classes. They pass too, although in a small part most labels may be unique. */
+export const partsOfClasses = new WeakSet<object>();
+
 /** Encodes the target of a classifier, which must not be a measurement in disguise. */
 export function readClasses<L extends Label = Label>(y: unknown, rowCount: number): EncodedLabels<L> {
   const encoded = encodeLabels<L>(y);
@@ -66,7 +69,8 @@ export function readClasses<L extends Label = Label>(y: unknown, rowCount: numbe
   checkLength("y", indices.length, rowCount);
   const fraction = classes.find((label) => typeof label !== "boolean" && Math.abs(Number(label) % 1) > 0);
   const areNumbers = classes.every((label) => Number.isFinite(Number(label)));
-  const areMostlyUnique = classes.length > 100 && classes.length > rowCount / 2;
+  const areMostlyUnique =
+    classes.length > 100 && classes.length > rowCount / 2 && !partsOfClasses.has(y as object);
   if (
     areNumbers &&
     (areMostlyUnique || (fraction !== undefined && classes.length > mostFractionalClasses(classes)))

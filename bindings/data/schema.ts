@@ -36,6 +36,12 @@ export interface SavedSchema {
 /** The `categorical` option: columns of numeric codes that are to be read as text. */
 export const CATEGORICAL = [arrayOf(aColumnKey), []] as const;
 
+/** The positions of the columns that the `categorical` option lists. */
+export function findCategorical(names: readonly string[], categorical: readonly ColumnKey[]): Set<number> {
+  const index = new ColumnIndex(names);
+  return new Set(categorical.map((key) => index.find(key, " Check the option categorical.")));
+}
+
 const aSchemaShape = shape<SavedSchema>({
   hasNames: aBoolean,
   fields: arrayOf(
@@ -93,8 +99,7 @@ export class Schema implements SavedSchema {
   ): { schema: Schema; features: Features } {
     const names = source.names ?? positionalNames(source.columnCount);
     const hasNames = source.names !== null;
-    const index = new ColumnIndex(names);
-    const coded = new Set(categorical.map((key) => index.find(key, " Check the option categorical.")));
+    const coded = findCategorical(names, categorical);
     const dense = coded.size === 0 ? source.dense?.() : undefined;
     if (dense) {
       const fields = names.map((name) => plainField(name, "number"));
@@ -106,7 +111,7 @@ export class Schema implements SavedSchema {
     const columns = names.map((name, j) => sourceColumn(source, j, name, coded.has(j) ? "text" : undefined));
     const fields = columns.map((column) => ({
       ...plainField(column.name, column.type),
-      durations: column.durations ?? null,
+      durations: (column.type === "number" && column.durations) || null,
       ...(column.type === "text" && chooseCategories(column, weights)),
     }));
     const schema = new Schema({ hasNames, fields });

@@ -251,6 +251,11 @@ export function hasNames(table: Table): boolean {
   return table[SOURCE].names !== null;
 }
 
+/** `table` with values of its own. One that a schema has conformed may borrow the caller's arrays. */
+export function copyOf(table: Table): Table {
+  return new Table(columnsOf(table).map(owned), table.rowCount, hasNames(table));
+}
+
 /** A number column may still be the caller's own array. */
 function owned(column: Column): Column {
   return column.type === "number" ? { ...column, values: column.values.slice() } : column;

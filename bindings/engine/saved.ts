@@ -71,11 +71,7 @@ export function setBytesOf({ type, categories }: Field): number {
 }
 
 /** Says what would make `nodes` unsafe for a kernel or wrong to predict from, if anything does. */
-export function findFault(
-  nodes: TreeNodes,
-  fields: readonly Field[],
-  leafClassCount: number,
-): string | undefined {
+function findFault(nodes: TreeNodes, fields: readonly Field[], leafClassCount: number): string | undefined {
   const { left, feature, threshold, missing, span, rows, weight, impurity, value, leafClasses, leafWeights } =
     nodes;
   const hasParent = new Uint8Array(left.length);

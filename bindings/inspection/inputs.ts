@@ -25,8 +25,3 @@ export function withValues(table: Table, replaced: ReadonlyMap<number, Partial<C
   );
   return new Table(columns, table.rowCount, hasNames(table));
 }
-
-/** `table` with values of its own. */
-export function copyOf(table: Table): Table {
-  return withValues(table, new Map(columnsOf(table).map(({ values }, j) => [j, { values: values.slice() }])));
-}

@@ -5,7 +5,7 @@ import { show } from "../base/text.js";
 import type { Features } from "../data/features.js";
 import type { Label } from "../data/labels.js";
 import { Matrix } from "../data/matrix.js";
-import type { Table, TableInput } from "../data/table.js";
+import { copyOf, type Table, type TableInput } from "../data/table.js";
 import { type Ensemble, EVERY_CLASS, hasStatistics } from "../engine/ensemble.js";
 import { depthsOf } from "../engine/nodes.js";
 import { packed } from "../engine/packed-cache.js";
@@ -17,7 +17,6 @@ import { type Workspace, withWorkspace } from "../runtime/workspace.js";
 import { treeStateOf } from "../trees/tree-model.js";
 import { CLASS, chosenClass } from "./chosen-class.js";
 import { gaussLegendre } from "./gauss-legendre.js";
-import { copyOf } from "./inputs.js";
 
 export interface ShapOptions {
   /** The class to explain. Needed beyond two classes; with two, the default is the second. */

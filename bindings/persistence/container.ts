@@ -7,7 +7,7 @@ import { counted } from "../base/text.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
 import { withWorkspace } from "../runtime/workspace.js";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const MAGIC = [..."COPPICE\0"].map((character) => character.charCodeAt(0));
 const VERSION_AT = 8;

@@ -48,7 +48,7 @@ export const PLOT_RULES: OptionRules<PlotOptions> = {
   subtitle: TEXT,
   theme: [oneOf("auto", "light", "dark"), "auto"],
 };
-export const CHART_RULES: OptionRules<ChartOptions> = {
+const CHART_RULES: OptionRules<ChartOptions> = {
   ...PLOT_RULES,
   width: [wholeNumber(300, 10_000), 720],
   xLabel: TEXT,

@@ -4,11 +4,11 @@ import { Random } from "../base/random.js";
 import { aBoolean } from "../base/rules.js";
 import { counted, show } from "../base/text.js";
 import type { Column } from "../data/column.js";
-import { ColumnFeatures } from "../data/features.js";
+import { checkFinite } from "../data/features.js";
 import { type Label, readClasses, type Target } from "../data/labels.js";
 import { checkTableSize } from "../data/limits.js";
-import { ColumnIndex, type ColumnKey } from "../data/names.js";
-import { CATEGORICAL, trainingSource } from "../data/schema.js";
+import type { ColumnKey } from "../data/names.js";
+import { CATEGORICAL, findCategorical, trainingSource } from "../data/schema.js";
 import { columnsOf, hasNames, Table, type TableInput } from "../data/table.js";
 import { rescale, type Variable } from "./axes.js";
 import { type LabelOf, type Resampled, Sampler } from "./sampler.js";
@@ -84,18 +84,11 @@ export abstract class Oversampler<Options extends OversamplerOptions> extends Sa
 }
 
 function readVariables(table: Table, categorical: readonly ColumnKey[]): Variable[] {
-  const index = new ColumnIndex(table.names);
-  const coded = new Set(categorical.map((key) => index.find(key, " Check the option categorical.")));
-  const columns = columnsOf(table);
-  const features = new ColumnFeatures(
-    table.names,
-    table.rowCount,
-    columns.map(({ values }) => values),
-  );
-  return columns.map(({ type }, j) => ({
-    values: features.column(j),
-    isCategorical: type === "text" || type === "boolean" || coded.has(j),
-  }));
+  const coded = findCategorical(table.names, categorical);
+  return columnsOf(table).map(({ name, type, values }, j) => {
+    checkFinite(name, values);
+    return { values, isCategorical: type === "text" || type === "boolean" || coded.has(j) };
+  });
 }
 
 function extend(

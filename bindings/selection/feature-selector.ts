@@ -1,11 +1,10 @@
 import { CoppiceError } from "../base/errors.js";
 import type { OptionRules, Resolved } from "../base/options.js";
 import { aFiniteNumber, arrayOf, aString, numberFrom, orNull, shape, wholeNumber } from "../base/rules.js";
-
 import type { ColumnKey } from "../data/names.js";
 import { aSavedSchema, Schema } from "../data/schema.js";
 import { SOURCE, toSource } from "../data/source.js";
-import { columnsOf, Table, type TableInput } from "../data/table.js";
+import { copyOf, type Table, type TableInput } from "../data/table.js";
 import type { LinearRegression } from "../linear/linear-regression.js";
 import type { LogisticRegression } from "../linear/logistic-regression.js";
 import type { Coefficient } from "../linear/terms.js";
@@ -112,7 +111,7 @@ export class FeatureSelector<E extends Estimator = LogisticRegression | LinearRe
 
   /** The kept columns of `X`. Where columns have names, `X` needs no others. */
   transform(X: TableInput): Table {
-    return owned(this.prepare(X));
+    return copyOf(this.prepare(X));
   }
 
   protected declaredTask(): Task | null {
@@ -135,7 +134,7 @@ export class FeatureSelector<E extends Estimator = LogisticRegression | LinearRe
     const categorical = [...this.options.categorical, ...(inner.categorical ?? [])];
     const { schema } = Schema.learn(toSource(given.X), categorical, given.weights);
     const held =
-      validation && Sample.read(() => given.task, owned(schema.conform(validation.X)), validation.y);
+      validation && Sample.read(() => given.task, copyOf(schema.conform(validation.X)), validation.y);
     const search = new Search(this.options, given.withX(schema.conform(given.X)), held);
     function* fits(): Fits<SelectorState<E>> {
       return selectorState(schema, (yield* search.run()) as Selection<E>);
@@ -210,12 +209,6 @@ function selectorState<E extends Estimator>(schema: Schema, selection: Selection
     schema,
     kept: new Schema({ hasNames: true, fields: columns.map((j) => schema.fields[j]) }),
   };
-}
-
-/** A conformed table may borrow the caller's arrays. */
-function owned(table: Table): Table {
-  const columns = columnsOf(table).map((column) => ({ ...column, values: column.values.slice() }));
-  return new Table(columns, table.rowCount);
 }
 
 function agreedTask({ task, estimator, ranker, sampler }: Resolved<FeatureSelectorOptions>): Task | null {

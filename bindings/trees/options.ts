@@ -90,7 +90,7 @@ export function countOf(amount: Amount, total: number, round: (value: number) =>
   return amount >= 1 ? amount : Math.max(round(amount * total), 1);
 }
 
-export function featureCountOf(maxFeatures: Amount | "sqrt" | "log2", total: number): number {
+function featureCountOf(maxFeatures: Amount | "sqrt" | "log2", total: number): number {
   if (maxFeatures === "sqrt") return Math.floor(Math.sqrt(total));
   if (maxFeatures === "log2") return Math.max(31 - Math.clz32(total), 1);
   return Math.min(countOf(maxFeatures, total, Math.floor), total);

@@ -3,7 +3,7 @@ import type { OptionRules } from "../base/options.js";
 import { rule } from "../base/rules.js";
 import type { Cell } from "../data/column.js";
 import { checkFinite } from "../data/features.js";
-import { encodeLabels, readClasses, type Target } from "../data/labels.js";
+import { encodeLabels, partsOfClasses, readClasses, type Target } from "../data/labels.js";
 import { readNumbers } from "../data/numbers.js";
 import { trainingSource } from "../data/schema.js";
 import { columnsOf, Table, type TableInput } from "../data/table.js";
@@ -58,10 +58,12 @@ export class Sample {
 
   take(rows: Int32Array): Sample {
     const { task, X, y, weights, groups } = this;
+    const targets = takeRows(y, rows);
+    if (task === "classification") partsOfClasses.add(targets);
     return new Sample(
       task,
       X.take(rows),
-      takeRows(y, rows),
+      targets,
       weights && takeRows(weights, rows),
       groups && takeRows(groups, rows),
     );

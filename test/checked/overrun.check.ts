@@ -8,7 +8,7 @@ import { instrument } from "../../scripts/instrument";
 const TRAP = "unreachable";
 
 test("a kernel may read a block and its spare line, but not a byte before or after, nor once it is released", () => {
-  const { crc32 } = runtime().kernels;
+  const { crc32, scanCells } = runtime().kernels;
   const released = withWorkspace((space) => {
     const [, block] = [0, 1, 2].map(() => space.reserve(64));
     crc32(0, block, 128);
@@ -16,7 +16,7 @@ test("a kernel may read a block and its spare line, but not a byte before or aft
     expect(() => crc32(0, block - 1, 1)).toThrow(TRAP);
     return block;
   });
-  expect(() => crc32(0, released, 1)).toThrow(TRAP);
+  expect(() => scanCells(released, 1)).toThrow(TRAP);
 });
 
 test.each([

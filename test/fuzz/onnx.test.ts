@@ -1,18 +1,14 @@
-// COPPICE_FUZZ multiplies the number of runs.
-
-import { CoppiceError, loadModel, RandomForestClassifier, RandomForestRegressor, saveModel } from "coppice";
+import { loadModel, RandomForestClassifier, RandomForestRegressor, saveModel } from "coppice";
 import { fromOnnx, toOnnx } from "coppice/onnx";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { stateOf } from "../../bindings/model/model";
 import { MODEL } from "../../bindings/onnx/format";
 import { decode, encode } from "../../bindings/onnx/protobuf";
 import expected from "../fixtures/onnx/expected.json";
+import { fixture, mixedTable, numbersOf } from "../onnx/support";
 import { times } from "../support/random";
-import { fixture, mixedTable, numbersOf } from "./support";
-
-const SCALE = Number(process.env.COPPICE_FUZZ ?? 1);
-const RUNS = 500 * SCALE;
+import { attempt, checkPredictions, fuzz, index, REFUSED } from "./support";
 
 const FILES = [
   ...Object.keys(expected).map(fixture),
@@ -54,17 +50,10 @@ const WORDS =
   Sigmoid Softmax ArgMax Gather Concat Cast Identity ReduceSum ZipMap TreeEnsembleRegressor TreeEnsembleClassifier X
   label ai.onnx.ml __proto__ {} null`.split(/\s+/);
 
-const index = fc.noBias(fc.nat());
-
 /** Returns whether the file opened. If it does, the model must predict, save and load. */
 function opens(bytes) {
-  let model: ReturnType<typeof fromOnnx>;
-  try {
-    model = fromOnnx(bytes);
-  } catch (error) {
-    if (error instanceof CoppiceError && error.code !== "OUT_OF_MEMORY") return false;
-    throw error;
-  }
+  const model = attempt(() => fromOnnx(bytes));
+  if (model === REFUSED) return false;
   const { fields } = stateOf(model).schema;
   const X = times(6, (row) =>
     fields.map(({ type, categories }, j) => {
@@ -76,38 +65,28 @@ function opens(bytes) {
           : row % 2;
     }),
   );
-  const numbers = numbersOf(model, X);
-  expect(numbers.some(Number.isNaN)).toBe(false);
-  if (model.task === "classification") {
-    expect(numbers.every((share) => Math.abs(share - 0.5) < 0.501)).toBe(true);
-    expect(model.classes).toEqual(expect.arrayContaining(model.predict(X)));
-  }
-  expect(numbersOf(loadModel(saveModel(model)), X)).toEqual(numbers);
+  checkPredictions(model, X);
+  const loaded = loadModel(saveModel(model));
+  expect(attempt(() => numbersOf(loaded, X))).toEqual(attempt(() => numbersOf(model, X)));
   return true;
 }
 
-function fuzz(edit, damage) {
-  let opened = 0;
-  const property = fc.property(index, fc.array(edit, { minLength: 1, maxLength: 3 }), (at, edits) => {
-    opened += Number(opens(damage(FILES[at % FILES.length], edits)));
-  });
-  fc.assert(property, { seed: 7, numRuns: RUNS });
-  // Damage that always or never stopped a file would test half of what it should.
-  expect(opened / RUNS).toBeGreaterThan(0.03);
-  expect(opened / RUNS).toBeLessThan(0.9);
+function fuzzFiles(title, edit, damage) {
+  fuzz(title, 500, fc.tuple(index, fc.array(edit, { minLength: 1, maxLength: 3 })), ([at, edits]) =>
+    opens(damage(FILES[at % FILES.length], edits)),
+  );
 }
 
-test("damaged bytes give a working model or a CoppiceError", { timeout: 60_000 * SCALE }, () => {
-  const edit = fc.oneof(
-    { weight: 4, arbitrary: fc.tuple(index, fc.constant(1), fc.uint8Array({ minLength: 1, maxLength: 1 })) },
-    { weight: 1, arbitrary: fc.tuple(index, fc.nat(40), fc.uint8Array({ maxLength: 12 })) },
-    { weight: 1, arbitrary: fc.tuple(index, fc.constant(5), fc.constant([255, 255, 255, 255, 15])) },
-  );
-  fuzz(edit, (file, edits) => {
-    const bytes = Array.from(file);
-    for (const [at, removed, added] of edits) bytes.splice(at % bytes.length, removed, ...added);
-    return Uint8Array.from(bytes);
-  });
+const splice = fc.oneof(
+  { weight: 4, arbitrary: fc.tuple(index, fc.constant(1), fc.uint8Array({ minLength: 1, maxLength: 1 })) },
+  { weight: 1, arbitrary: fc.tuple(index, fc.nat(40), fc.uint8Array({ maxLength: 12 })) },
+  { weight: 1, arbitrary: fc.tuple(index, fc.constant(5), fc.constant([255, 255, 255, 255, 15])) },
+);
+
+fuzzFiles("damaged bytes give a working model or a CoppiceError", splice, (file, edits) => {
+  const bytes = Array.from(file);
+  for (const [at, removed, added] of edits) bytes.splice(at % bytes.length, removed, ...added);
+  return Uint8Array.from(bytes);
 });
 
 /** A copy of a message in which every list is a plain array. */
@@ -154,13 +133,14 @@ function change(message, [action, at, pick, choice]) {
   }
 }
 
-test("well-formed files that make no sense give a working model or a CoppiceError", {
-  timeout: 60_000 * SCALE,
-}, () => {
-  const action = fc.constantFrom("replace", "replace", "borrow", "remove", "repeat");
-  fuzz(fc.tuple(action, index, index, index), (file, edits) => {
+const action = fc.constantFrom("replace", "replace", "borrow", "remove", "repeat");
+
+fuzzFiles(
+  "well-formed files that make no sense give a working model or a CoppiceError",
+  fc.tuple(action, index, index, index),
+  (file, edits) => {
     const message = editable(decode(MODEL, file));
     for (const edit of edits) change(message, edit);
     return encode(MODEL, message);
-  });
-});
+  },
+);

@@ -1,8 +1,11 @@
 import { Decimal, makeData, makeVector } from "apache-arrow";
 import {
+  crossValScore,
+  DecisionTreeClassifier,
   DecisionTreeRegressor,
   GridSearchCV,
   HistGradientBoostingRegressor,
+  KFold,
   meanAbsoluteError,
   StandardScaler,
   Table,
@@ -90,4 +93,12 @@ test("a tree has no categories for a node that it does not have", () => {
 
 test("an axis can span the smallest numbers", () => {
   expect(plotBins(new TreeBinner().fit([1, 2, 3], [1e-310, 2e-310, 4e-310]))).toMatch(/^<svg(?!.*NaN)/s);
+});
+
+test("a part of many numbered classes is not taken for a continuous target", () => {
+  const y = times(600, (row) => row % 200);
+  const scores = crossValScore(new DecisionTreeClassifier(), asRows(y), y, {
+    cv: new KFold({ nSplits: 2, shuffle: false }),
+  });
+  expect([...scores]).toEqual([1, 1]);
 });

@@ -17,7 +17,7 @@ export function dataTest(title, body, timeout?) {
   );
 }
 
-export function dataPath(name) {
+function dataPath(name) {
   return join(folder, name);
 }
 
