@@ -1,6 +1,6 @@
 // Coppice, or the plain JavaScript forest, as a contender. It takes the same commands as peer.py.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import * as coppice from "coppice";
 import { fitPlainForest, type PlainForest } from "../plain-forest.js";
@@ -80,6 +80,8 @@ async function timedOnTwoThreads(): Promise<number> {
 const firstRow = [Array.from(rowRange(set, 0, 1).X.data)];
 const explained = rowRange(heldOut, 0, Math.min(100, heldOut.y.length)).X;
 const metric = classifies ? coppice.accuracyScore : coppice.r2Score;
+// Starting up may have left a peak that would hide a small fit's.
+if (process.platform === "linux") writeFileSync("/proc/self/clear_refs", "5");
 const peakBefore = peakMegabytes();
 let seed = 0;
 

@@ -132,6 +132,9 @@ else:
     model, rows = create_model(), X
     predict = lambda batch: (model.predict_proba if classifies else model.predict)(batch)
 
+# Starting up may have left a peak that would hide a small fit's.
+if sys.platform == "linux":
+    Path("/proc/self/clear_refs").write_text("5")
 peak_before = peak_megabytes()
 commands = {
     "fit": lambda: timed(lambda: model.fit(X[train], y[train])),
