@@ -95,6 +95,13 @@ function seat(
   const stride = i32x4.splat(4 * rowBytes);
   const nodes = walker.nodes;
   const addresses = walker.rows;
+  if (rows == 1) {
+    for (let slot = 0; slot < trees; slot += 4) {
+      nodes.setVector(slot, ensemble.roots.vectorAt(firstTree + slot));
+      addresses.setVector(slot, i32x4.splat(<i32>cells.addressOf(0)));
+    }
+    return;
+  }
   for (let tree = 0; tree < trees; tree++) {
     const roots = v128.load32_splat(ensemble.roots.addressOf(firstTree + tree));
     let four = firstRows;
@@ -115,6 +122,15 @@ function addLeaves(
   rows: i32,
 ): void {
   const outputCount = ensemble.outputCount;
+  if (rows == 1 && outputCount == 1) {
+    // One sum stays in a register, where no add waits for a store.
+    const scales = ensemble.scales.from(firstTree);
+    const leaves = walker.leaves;
+    let sum = sums[0];
+    for (let tree = 0; tree < trees; tree++) sum += scales[tree] * leaves[tree].payload;
+    sums[0] = sum;
+    return;
+  }
   for (let tree = 0; tree < trees; tree++) {
     const output = ensemble.outputs[firstTree + tree];
     const scale = ensemble.scales[firstTree + tree];
