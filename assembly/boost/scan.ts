@@ -67,6 +67,9 @@ export class Scanner {
   bar: f64;
   leafScore: f64;
   direction: i32;
+  /** The bins that a scan visits: `everyBin`, which counts from 0, or `filledBins`. */
+  private everyBin: View<u8>;
+  private filledBins: View<u8>;
   private sorter: Sorter;
   private ratios: View<f64>;
   private placed: View<i32>;
@@ -75,6 +78,9 @@ export class Scanner {
   static create(limits: Limits, hasText: bool): Scanner {
     const scanner = create<Scanner>();
     scanner.limits = limits;
+    scanner.everyBin = reserve<u8>(256);
+    scanner.filledBins = reserve<u8>(256);
+    for (let bin = 0; bin < 256; bin++) scanner.everyBin[bin] = <u8>bin;
     if (!hasText) return scanner;
     scanner.sorter = Sorter.create(256);
     scanner.ratios = reserve<f64>(256);
@@ -106,28 +112,34 @@ export class Scanner {
 
   search(feature: Feature, slot: i32, histogram: View<Tally>): void {
     const best = this.best;
-    const missing = histogram[feature.binCount];
-    const sawMissing = hessianOf(missing) != 0;
+    const sawMissing = hessianOf(histogram[feature.binCount]) != 0;
     const barBefore = this.bar;
     this.direction = feature.column.direction;
-    if (feature.column.categoryCount > 0) {
-      this.searchCategories(histogram, feature.binCount);
-    } else {
-      for (let side = 0; side <= i32(sawMissing); side++) {
-        const lastBin = this.scan(histogram, feature.binCount, side == 0 ? i64x2.splat(0) : missing);
-        if (lastBin < 0) continue;
-        best.lastBin = lastBin;
-        best.missingGoesLeft = side == 1;
-      }
-    }
+    if (feature.column.categoryCount > 0) this.searchCategories(histogram, feature.binCount);
+    else this.searchNumbers(histogram, feature.binCount, sawMissing);
     if (this.bar == barBefore) return;
     best.slot = slot;
     best.sawMissing = sawMissing;
     best.gain = this.bar - this.leafScore;
   }
 
+  private searchNumbers(histogram: View<Tally>, binCount: i32, sawMissing: bool): void {
+    // The first bin always goes left, and in a sparse column it leaves few rows for the others.
+    const movableRows = (hessianOf(this.total) - hessianOf(histogram[0])) & this.limits.countMask;
+    if (movableRows < this.limits.minRows) return;
+    const isThin = movableRows < 2 * binCount;
+    const bins = isThin ? this.filledBins : this.everyBin;
+    const count = isThin ? listFilled(histogram, binCount, bins) : binCount;
+    for (let side = 0; side <= i32(sawMissing); side++) {
+      const lastBin = this.scan(histogram, bins, count, side == 0 ? i64x2.splat(0) : histogram[binCount]);
+      if (lastBin < 0) continue;
+      this.best.lastBin = lastBin;
+      this.best.missingGoesLeft = side == 1;
+    }
+  }
+
   /** Moves `count` bins in turn to a left side that starts as `start`. Returns the last bin of a winner, or -1. */
-  private scan(histogram: View<Tally>, count: i32, start: Tally): i32 {
+  private scan(histogram: View<Tally>, bins: View<u8>, count: i32, start: Tally): i32 {
     const countMask = this.limits.countMask;
     const minRows = this.limits.minRows;
     const l2 = this.limits.l2;
@@ -137,7 +149,8 @@ export class Scanner {
     let gradient = gradientOf(start);
     let hessian = hessianOf(start);
     let winner = -1;
-    for (let bin = 0; bin < count; bin++) {
+    for (let i = 0; i < count; i++) {
+      const bin = <i32>bins[i];
       gradient += load<i64>(histogram.addressOf(bin));
       hessian += load<i64>(histogram.addressOf(bin), 8);
       const rows = hessian & countMask;
@@ -183,7 +196,7 @@ export class Scanner {
     const best = this.best;
     for (let end = 0; end < 2; end++) {
       for (let i = 0; i < count; i++) this.ordered[i] = histogram[this.binAt(end == 0 ? i : count - 1 - i)];
-      const last = this.scan(this.ordered, (count + 1) >> 1, i64x2.splat(0));
+      const last = this.scan(this.ordered, this.everyBin, (count + 1) >> 1, i64x2.splat(0));
       if (last < 0) continue;
       best.lowBins = best.highBins = i64x2.splat(0);
       for (let i = 0; i <= last; i++) this.flip(this.binAt(end == 0 ? i : count - 1 - i));
@@ -204,4 +217,14 @@ export class Scanner {
     const bit = 1 << (bin & 7);
     this.best.bits[bin >> 3] ^= <u8>bit;
   }
+}
+
+/** Lists the bins that have rows, without a branch. Returns how many. */
+function listFilled(histogram: View<Tally>, binCount: i32, bins: View<u8>): i32 {
+  let count = 0;
+  for (let bin = 0; bin < binCount; bin++) {
+    bins[count] = <u8>bin;
+    count += i32(load<i64>(histogram.addressOf(bin), 8) != 0);
+  }
+  return count;
 }
