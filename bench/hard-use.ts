@@ -51,11 +51,7 @@ async function memory(): Promise<void> {
       fail(`${name} peaks too high after ten fits.`);
     return [name, ...one.flatMap((peak, i) => [figure(peak), `${figure(ten[i])} (${ratio(ten[i] / peak)})`])];
   });
-  publish(
-    "Ten fits of 1,000,000 rows by 50 columns, MiB",
-    ["", "Linear, one", "ten", "Process, one", "ten"],
-    rows,
-  );
+  publish("Ten large fits", ["", "WebAssembly MiB, one fit", "ten", "Process MiB, one fit", "ten"], rows);
 }
 
 /** Processor time, which other work on the machine disturbs less than the clock. */

@@ -19,6 +19,7 @@ import {
   generated,
   heldOutRows,
   type Rows,
+  rowsAtSplits,
   seeded,
   trainRows,
 } from "./sets.js";
@@ -93,7 +94,11 @@ async function ydfForest(): Promise<Entrant> {
     return {
       fit() {
         model?.unload();
+        // It logs every fit.
+        const { log } = console;
+        console.log = () => {};
         model = new ydf.RandomForestLearner("y", "CLASSIFICATION").train(train);
+        console.log = log;
       },
       predict: () =>
         model?.predict(all).map((share) => Number(model?.labelClasses[Number(share > 0.5)].slice(1))) ?? [],
@@ -209,12 +214,13 @@ async function awkward(): Promise<void> {
   };
   const rows = Object.entries(draws).map(([name, draw]) => {
     progress(`one tree on ${name} columns`);
-    const [small, large] = measure(
-      [50_000, 200_000].map((rowCount) => coppiceTree(friedman(name, rowCount, draw), 1).fit),
-    );
-    return [name, figure(small), figure(large), ratio(large / small)];
+    const samples = [50_000, 200_000].map((rowCount) => trainRows(friedman(name, rowCount, draw)));
+    const models = samples.map(() => new DecisionTreeRegressor());
+    const [small, large] = measure(samples.map(({ X, y }, i) => models[i].fit.bind(models[i], X, y)));
+    const [few, many] = models.map(rowsAtSplits);
+    return [name, figure(small), figure(large), ratio(large / small), ratio(many / few)];
   });
-  publish("Awkward columns", ["Columns", "50,000 rows", "200,000 rows", "Ratio"], rows);
+  publish("Awkward columns", ["Columns", "40,000 rows", "160,000 rows", "Time", "Rows at splits"], rows);
 }
 
 await runSections({ peers, awkward });

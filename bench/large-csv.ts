@@ -8,20 +8,24 @@ import { gunzipSync } from "node:zlib";
 import { RandomForestRegressor } from "coppice";
 import { readCsv } from "coppice/csv";
 import Papa from "papaparse";
+import { figure, publish, ratio } from "./report.js";
 
 const FILE = "flights_1m.csv.gz";
 const ROUNDS = 5;
 
-function measureMemory(bytes: Uint8Array): void {
+function measureMemory(bytes: Uint8Array): string[][] {
   const peak = (): string => `${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MiB`;
   const flights = readCsv(bytes);
-  console.log(`Peak memory after reading ${flights.rowCount} rows: ${peak()}`);
+  const afterReading = peak();
   const forest = new RandomForestRegressor({ nEstimators: 10, minSamplesLeaf: 5 });
   forest.fit(flights.drop("delay"), flights.numbers("delay"));
-  console.log(`Peak memory after fitting 10 trees: ${peak()}`);
+  return [
+    ["Peak memory after reading", afterReading],
+    ["Peak memory after fitting", peak()],
+  ];
 }
 
-function measureTime(text: string): void {
+function measureTime(text: string): string[][] {
   const readers = Object.entries({
     readCsv: () => readCsv(text),
     "papaparse, keeping the rows": () => Papa.parse(text),
@@ -35,18 +39,17 @@ function measureTime(text: string): void {
     }
   }
   const medians = readers.map(({ times }) => times.sort((a, b) => a - b)[ROUNDS >> 1]);
-  readers.forEach(({ name }, k) => {
-    const ratio = k === 0 ? "" : ` (readCsv takes ${(medians[0] / medians[k]).toFixed(2)} times as long)`;
-    console.log(`${name}: ${medians[k].toFixed(0)} ms${ratio}`);
-  });
+  return readers.map(({ name }, k) => [
+    name,
+    `${figure(medians[k])} ms${k > 0 ? ` (${ratio(medians[k] / medians[0])})` : ""}`,
+  ]);
 }
 
 const folder = process.env.COPPICE_DATA;
 if (folder && existsSync(join(folder, FILE))) {
   const bytes = gunzipSync(readFileSync(join(folder, FILE)));
   // Memory comes first, because the process's peak would otherwise be that of papaparse's rows.
-  measureMemory(bytes);
-  measureTime(bytes.toString());
+  publish("Large CSV", ["", "Result"], [...measureMemory(bytes), ...measureTime(bytes.toString())]);
 } else {
   console.log(`This benchmark needs ${FILE}. Set COPPICE_DATA to the folder that holds it.`);
 }

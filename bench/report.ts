@@ -39,7 +39,7 @@ function geometricMean(values: readonly number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
-/** Prints a table under `title`, which is also the name of its place in the page. */
+/** Prints a table under `title`, which is also the name of its place in the page, if it has one. */
 export function publish(
   title: string,
   header: readonly string[],
@@ -53,6 +53,7 @@ export function publishText(title: string, text: string): void {
   console.log(`\n${title}\n\n${text}\n`);
   if (!isWriting) return;
   const [before, rest] = readFileSync(PAGE, "utf8").split(`<!-- ${title} -->`);
+  if (rest === undefined) return;
   writeFileSync(PAGE, `${before}<!-- ${title} -->\n\n${text}\n\n${rest.slice(rest.indexOf("<!-- end -->"))}`);
 }
 

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import type { DecisionTree } from "coppice";
 import { loadBreastCancer } from "coppice/datasets";
 import Papa from "papaparse";
 
@@ -127,4 +128,9 @@ export function sixSets(): BenchSet[] {
   if (files.length === 0)
     console.log(`COPPICE_DATA is not set, so these are left out: ${FILES.map(([name]) => name).join(", ")}.`);
   return [breastCancer(), ...files.map(([name, task, file]) => fromFile(name, task, file)), continuous()];
+}
+
+/** The work that a tree's shape asks of any search: each split counts its rows. */
+export function rowsAtSplits({ tree }: DecisionTree): number {
+  return tree.nNodeSamples.reduce((sum, rows, node) => sum + (tree.childrenLeft[node] < 0 ? 0 : rows), 0);
 }

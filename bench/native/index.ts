@@ -64,7 +64,8 @@ async function forests(): Promise<void> {
     const fitters = await startAll(["coppice", "sklearn", "sklearnex", "plain"], "forest", set);
     const [own, sklearn, onedal, plain] = fitters;
     const first = await askAll("fit", fitters);
-    memory.add(set.name, await askAll("memory", [own, sklearn]));
+    // The first set's forest fits in pages that a process has to spare.
+    if (set !== sets[0]) memory.add(set.name, await askAll("memory", [own, sklearn]));
     const isLong = first.reduce((sum, time) => sum + time) > 60_000;
     const later = isLong ? first : await race(turnsOf("fit", fitters), 10);
     const times = first.map((time, i) => Math.min(time, later[i]));
@@ -150,18 +151,15 @@ async function threads(): Promise<void> {
     };
     await own.ask("fit");
     const checksum = await own.ask("checksum");
-    const [first, one, two] = await race(
-      [firstFit, () => own.ask("fit"), () => own.ask("fitOnTwoThreads")],
-      15,
-      4,
-    );
+    const [first, warm] = await race([firstFit, () => own.ask("fit")], 12, 4);
+    const [one, two] = await race([() => own.ask("fit"), () => own.ask("fitOnTwoThreads")], 15, 4);
     const isSame = (await own.ask("checksum")) === checksum;
     rows.push([
       `${work}, ${set.name}`,
       figure(one),
       `${figure(two)} (${ratio(one / two)} as fast)`,
       isSame ? "yes" : "NO",
-      `${figure(first)} (${ratio(first / one)} as long)`,
+      `${ratio(first / warm)} as long`,
     ]);
     own.close();
   }

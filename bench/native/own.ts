@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import * as coppice from "coppice";
 import { fitPlainForest, type PlainForest } from "../plain-forest.js";
-import { type BenchSet, heldOutRows, rowRange, trainRows } from "../sets.js";
+import { type BenchSet, heldOutRows, rowRange, rowsAtSplits, trainRows } from "../sets.js";
 import type { Command, Spec } from "./contender.js";
 
 const spec: Spec = JSON.parse(process.argv[2]);
@@ -55,8 +55,6 @@ function selectFeatures(): void {
 function visits(): number {
   const width = set.X.shape[1];
   const perSplit = classifies ? Math.floor(Math.sqrt(width)) : width;
-  const rowsAtSplits = ({ tree }: coppice.DecisionTree): number =>
-    tree.nNodeSamples.reduce((sum, rows, node) => sum + (tree.childrenLeft[node] < 0 ? 0 : rows), 0);
   return perSplit * (model as coppice.Forest).estimators.reduce((sum, tree) => sum + rowsAtSplits(tree), 0);
 }
 
