@@ -78,11 +78,11 @@ class Evidence {
     return filledCount(row) + Number(isBlank(row.cells[0])) >= this.fullCount;
   }
 
-  /** Whether the row has words, or years, where others have values. */
-  hasNames({ cells }: Row): boolean {
+  /** Whether the row has words, or years, where others have values: in more than `share` of those places. */
+  hasNames({ cells }: Row, share = 0): boolean {
     const above = this.#valueColumns.map((j) => cells[j] ?? "").filter((cell) => !isGap(cell));
     const values = above.filter(looksLikeValue);
-    return values.length < above.length || areColumnNumbers(values.map(Number));
+    return above.length - values.length > share * above.length || areColumnNumbers(values.map(Number));
   }
 
   isData(row: Row): boolean {
@@ -116,7 +116,8 @@ function findFirstRow(rows: readonly Row[], evidence: Evidence): Row {
   const headers = rows
     .slice(0, firstData < 0 ? 1 : firstData)
     .filter((row) => evidence.isFull(row) && evidence.hasNames(row));
-  const header = headers.findLast(isSetApart) ?? headers[0];
+  // A row of mostly values is data, even if it has a word in a column of codes and follows an empty row.
+  const header = headers.findLast((row) => isSetApart(row) && evidence.hasNames(row, 1 / 3)) ?? headers[0];
   if (header === undefined) {
     if (untitled !== rows[0] && !evidence.hasNames(untitled)) throw titleDoubt(rows[0], untitled);
     return untitled;

@@ -256,3 +256,18 @@ describe("input", () => {
     for (const j of [0, 1, 2, 199]) expect([...table.column(j)]).toEqual(rows.map((row) => row[j]));
   });
 });
+
+test("an empty row changes nothing where the first rows have words in a column of mostly numbers", () => {
+  const rows = [
+    "id,age,fare,ticket",
+    "1,22,7,A/5",
+    "2,38,71,PC 17",
+    "3,26,8,113",
+    "4,35,53,373",
+    "5,54,9,330",
+  ];
+  const clean = readCsv(rows.join("\n")).toRecords();
+  expect(clean).toHaveLength(5);
+  for (let line = 1; line < rows.length; line++)
+    expect(readCsv(rows.toSpliced(line, 0, ",,,").join("\n")).toRecords()).toEqual(clean);
+});
