@@ -3,12 +3,13 @@
 //   npm run bench:hard-use [-- memory rows columns classes]     COPPICE_ONLY=Forest picks functions by name
 
 import { execFileSync } from "node:child_process";
-import { callsOn, type Shape } from "./every-call.js";
+import { type Call, callsOn, type Shape } from "./every-call.js";
 import { figure, machine, progress, publish, ratio, runSections } from "./report.js";
 
 const MOST_PEAK_RATIO = 1.2;
 /** Ten times the input may cost this much more than its job needs, for sorting's logarithm and for caches. */
 const GROWTH_SLACK = 3;
+const DOUBLING_SLACK = 1.5;
 /** Shorter times are mostly noise. */
 const LEAST_MILLISECONDS = 20;
 
@@ -56,24 +57,33 @@ async function memory(): Promise<void> {
 
 /** Processor time, which other work on the machine disturbs less than the clock. */
 function milliseconds(call: () => unknown): number {
+  // What preparing left behind is not the call's to collect.
+  globalThis.gc?.();
   const start = process.cpuUsage();
   call();
   const { user, system } = process.cpuUsage(start);
   return (user + system) / 1000;
 }
 
+function shortestTime({ prepare }: Call): number {
+  const call = prepare();
+  return Math.min(milliseconds(call), milliseconds(call));
+}
+
 async function growth(dimension: keyof Shape, usual: Shape): Promise<void> {
   const larger = { ...usual, [dimension]: 10 * usual[dimension] };
   const [small, large] = [callsOn(usual), callsOn(larger)];
-  const rows = Object.entries(small).flatMap(([name, { prepare, powers }]) => {
+  const rows = Object.entries(small).flatMap(([name, { powers }]) => {
     const power = powers[dimension];
     if (power === undefined || !name.match(process.env.COPPICE_ONLY ?? "")) return [];
     progress(name);
-    const call = prepare();
-    const before = Math.min(milliseconds(call), milliseconds(call));
-    const after = milliseconds(large[name].prepare());
-    if (after > GROWTH_SLACK * 10 ** power * Math.max(before, LEAST_MILLISECONDS))
-      fail(`${name} grows too fast with ${dimension}.`);
+    const [before, after] = [small, large].map((calls) => shortestTime(calls[name]));
+    if (after > GROWTH_SLACK * 10 ** power * Math.max(before, LEAST_MILLISECONDS)) {
+      // Outgrowing a cache is one step up, while a worse algorithm goes on growing.
+      const doubled = shortestTime(callsOn({ ...larger, [dimension]: 2 * larger[dimension] })[name]) / after;
+      progress(`${name} takes ${ratio(doubled)} as long again on twice as many ${dimension}`);
+      if (doubled > DOUBLING_SLACK * 2 ** power) fail(`${name} grows too fast with ${dimension}.`);
+    }
     return [[name, figure(before), figure(after), ratio(after / before), ratio(10 ** power)]];
   });
   const sizes = [usual, larger].map((shape) => `${shape[dimension].toLocaleString("en")} ${dimension}`);

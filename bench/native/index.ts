@@ -152,7 +152,7 @@ async function threads(): Promise<void> {
     await own.ask("fit");
     const checksum = await own.ask("checksum");
     const [first, warm] = await race([firstFit, () => own.ask("fit")], 12, 4);
-    const [one, two] = await race([() => own.ask("fit"), () => own.ask("fitOnTwoThreads")], 15, 4);
+    const [one, two] = await race([() => own.ask("fit"), () => own.ask("fitOnTwoThreads")], 30, 4);
     const isSame = (await own.ask("checksum")) === checksum;
     rows.push([
       `${work}, ${set.name}`,
