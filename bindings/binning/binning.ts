@@ -1,11 +1,11 @@
 // All that is learned about one variable, and how it is learned, applied, saved and checked.
 
+import { allRows } from "../base/arrays.js";
 import type { Resolved } from "../base/options.js";
 import { anyOf, oneOf, type Rule, rule, wholeNumber } from "../base/rules.js";
-import { aClassList, type Label } from "../data/labels.js";
+import { aClassList, noClasses } from "../data/labels.js";
 import type { Field } from "../data/schema.js";
 import { finiteNumbers, type SavedState } from "../persistence/snapshot.js";
-import { allRows } from "../validation/rows.js";
 import { type BinningOptions, MAX_BINS } from "./options.js";
 import { type Coding, channelsOf, type Outcome } from "./outcome.js";
 import {
@@ -139,8 +139,6 @@ export function saveBinning(binning: Binning): object {
   const { classes, positive, cuts, groups, trend, counts, weights, means, range, profile } = binning;
   return { classes, positive, cuts, groups, trend, counts, weights, means, range, profile };
 }
-
-const noClasses = rule<readonly Label[]>("none", (value) => Array.isArray(value) && value.length === 0);
 
 export function loadBinning(saved: SavedState, field: Field): Binning {
   const classes = Object.freeze(saved.get("classes", anyOf(aClassList, noClasses)));

@@ -1,7 +1,7 @@
 // Compares a segmented model with the pooled one, on rows that neither they nor the cuts were learned from.
 
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
-import { sum } from "../metrics/options.js";
 import type { Predictor, Scoring } from "../metrics/scoring.js";
 import type { Fold } from "../validation/folds.js";
 import type { Sample } from "../validation/sample.js";

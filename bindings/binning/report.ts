@@ -1,8 +1,8 @@
 // A binning as users read it.
 
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { counted } from "../base/text.js";
-import { sum } from "../metrics/options.js";
 import { allKernels } from "../runtime/extras.js";
 import { type Binning, missingBin, NO_BIN } from "./binning.js";
 import { binLabels, categoriesByBin, categoryName } from "./labels.js";

@@ -1,9 +1,8 @@
 // One variable beside the target, and what its rows add up to in a set of bins.
 
+import { allRows, sum } from "../base/arrays.js";
 import { takeValues } from "../data/column.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
-import { sum } from "../metrics/options.js";
-import { allRows } from "../validation/rows.js";
 import { channelsOf, type Outcome } from "./outcome.js";
 
 export interface Sample extends Outcome {

@@ -1,11 +1,10 @@
 // Chooses the bins of one variable. Categories are first put in an order, after which they are cut like numbers.
 
+import { allRows, sum } from "../base/arrays.js";
 import type { Resolved } from "../base/options.js";
 import { recode } from "../data/column.js";
 import { classTotals } from "../data/weights.js";
-import { sum } from "../metrics/options.js";
 import { foldsFor } from "../validation/folds.js";
-import { allRows } from "../validation/rows.js";
 import { type Constraints, type CutsByCount, greedyCuts, leafPlaces } from "./greedy.js";
 import { optimalCuts } from "./optimal.js";
 import type { BinningOptions, Trend } from "./options.js";

@@ -1,5 +1,6 @@
 // A model per bin of one column, and a pooled one of all rows: how they are fitted, consulted and checked.
 
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { Resolved } from "../base/options.js";
 import { anyOf, arrayOf, oneOf, wholeNumber } from "../base/rules.js";
@@ -9,7 +10,6 @@ import { aSavedSchema, Schema, trainingSource } from "../data/schema.js";
 import { columnsOf, Table } from "../data/table.js";
 import { allocateResults } from "../engine/predict.js";
 import { positionsIn } from "../metrics/labels.js";
-import { sum } from "../metrics/options.js";
 import type { Classifier, Estimator, Task } from "../model/estimator.js";
 import type { SavedState } from "../persistence/snapshot.js";
 import { aFittedEstimator, USES_GROUPS } from "../validation/parts.js";

@@ -38,6 +38,12 @@ export const aClassList: Rule<readonly Label[]> = rule(
     ),
 );
 
+/** The classes of a saved regressor. */
+export const noClasses: Rule<readonly Label[]> = rule(
+  "empty",
+  (value) => Array.isArray(value) && value.length === 0,
+);
+
 /** Finds the distinct labels in `y`, however many. `name` is what errors call it. */
 export function encodeLabels<L extends Label = Label>(y: unknown, name = "y"): EncodedLabels<L> {
   const labels = toList(y, name, "INVALID_TARGET") as ArrayLike<L>;

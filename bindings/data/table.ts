@@ -1,3 +1,4 @@
+import { allRows } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { check, type OptionRules, resolveOptions } from "../base/options.js";
 import { aFunction, arrayOf, aString, oneOf, orNull, recordOf } from "../base/rules.js";
@@ -233,7 +234,7 @@ export class Table {
   }
 
   #where(keeps: (row: number) => unknown): Table {
-    return this.take(new Int32Array(this.rowCount).map((_, row) => row).filter(keeps));
+    return this.take(allRows(this.rowCount).filter(keeps));
   }
 
   #column(key: ColumnKey): Column {

@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { copyOut, view } from "../runtime/memory.js";
 import { withWorkspace } from "../runtime/workspace.js";
 import type { Ensemble } from "./ensemble.js";
@@ -28,6 +29,6 @@ export function impurityImportances({ members, featureCount }: Ensemble, perTree
 }
 
 function shares(values: Float64Array): Float64Array {
-  const total = values.reduce((sum, value) => sum + value, 0);
+  const total = sum(values);
   return total > 0 ? values.map((value) => value / total) : values;
 }

@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, RANDOM_STATE } from "../base/options.js";
 import { instanceOf, orNull, wholeNumber } from "../base/rules.js";
@@ -201,7 +202,7 @@ function withVotes<L extends Label>(state: Omit<AdaBoostState<L>, "ensemble">): 
       scale: (weights[i] * classes.length) / others,
     })),
     baseline: isBinary ? new Float64Array(1) : new Float64Array(classes.length).fill(-1 / others),
-    divisor: weights.reduce((sum, weight) => sum + weight),
+    divisor: sum(weights),
     link: isBinary ? "Sigmoid" : "Softmax",
   };
   return { ...state, ensemble };

@@ -1,5 +1,6 @@
 // The work of a gradient-boosting fit.
 
+import { allRows } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { Resolved } from "../base/options.js";
 import { Random } from "../base/random.js";
@@ -129,7 +130,7 @@ function holdOut(
   share: number,
   randomState: number,
 ): { rows: Int32Array; trainCount: number } {
-  const rows = new Int32Array(targets.length).map((_, row) => row).filter((row) => weights[row] > 0);
+  const rows = allRows(targets.length).filter((row) => weights[row] > 0);
   if (share === 0) return { rows, trainCount: rows.length };
   const groupOf = (row: number): number => (classCount > 0 ? targets[row] : 0);
   const sizes = new Int32Array(Math.max(classCount, 1));

@@ -1,5 +1,6 @@
 // An imported model has no options to rebuild its ensemble from, so it saves the whole of it.
 
+import { sum } from "../base/arrays.js";
 import { aBoolean, arrayOf, instanceOf, numberWhere, oneOf } from "../base/rules.js";
 import type { Label } from "../data/labels.js";
 import { type Ensemble, EVERY_CLASS, hasStatistics, predictionWidth } from "../engine/ensemble.js";
@@ -101,7 +102,7 @@ function measureOutputs({ members, baseline, divisor }: Ensemble): {
     highest += most;
     size += largest;
   }
-  const start = baseline.reduce((sum, value) => sum + value);
+  const start = sum(baseline);
   return {
     lowest: start + lowest / divisor,
     highest: start + highest / divisor,

@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { Target } from "../data/labels.js";
 import type { TableInput } from "../data/table.js";
@@ -42,7 +43,7 @@ export function oobPermutationImportance(
   });
   if (forest.task === "classification") return rises;
   const { targets, weights } = training.dataset;
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   const mean = targets.reduce((sum, target, row) => sum + target * weights[row], 0) / total;
   const variance = targets.reduce((sum, target, row) => sum + (target - mean) ** 2 * weights[row], 0) / total;
   return variance > 0 ? rises.map((rise) => rise / variance) : rises;

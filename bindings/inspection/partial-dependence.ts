@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { check, type OptionRules, resolveOptions } from "../base/options.js";
 import { arrayOf, numberFrom, oneOf, type Rule, recordOf, rule, wholeNumber } from "../base/rules.js";
@@ -91,7 +92,7 @@ export function partialDependence(
   const output = outputOf(model, resolved.class);
   const { rowCount } = table;
   const weights = readWeights(resolved.sampleWeight, rowCount) ?? new Float64Array(rowCount).fill(1);
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   // A power of two changes no digit, and keeps the sum of the largest predictions finite.
   const unit = 2 ** -Math.max(Math.ceil(Math.log2(total)), -1000);
   const inner = grids[1]?.values.length ?? 1;

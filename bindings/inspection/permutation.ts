@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { type OptionRules, RANDOM_STATE, resolveOptions } from "../base/options.js";
 import { Random } from "../base/random.js";
 import { wholeNumber } from "../base/rules.js";
@@ -70,7 +71,7 @@ export function permutationImportance(
       importances.data[j * nRepeats + repeat] = intact - scoreModel(scoring, model, shuffled, truth, weights);
     }
   }
-  const mean = (values: Float64Array): number => values.reduce((sum, value) => sum + value) / nRepeats;
+  const mean = (values: Float64Array): number => sum(values) / nRepeats;
   const importancesMean = Float64Array.from(columns, (_, j) => mean(importances.row(j)));
   const importancesStd = importancesMean.map((centre, j) =>
     Math.sqrt(mean(importances.row(j).map((value) => (value - centre) ** 2))),

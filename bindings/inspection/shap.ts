@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { rule } from "../base/rules.js";
@@ -147,7 +148,7 @@ function byBackground(space: Workspace, ensemble: Ensemble, output: number, back
   const address = space.reserve(8 * count * ensemble.featureCount);
   background.writeRows(address, 0, count);
   return {
-    baseValue: raw.column(output).reduce((sum, value) => sum + value) / count,
+    baseValue: sum(raw.column(output)) / count,
     add: (tree, { cells, rowCount, results }) =>
       addShapByBackground(explainer, tree, address, count, cells, rowCount, results),
   };

@@ -1,5 +1,6 @@
 // The sums that a tree does at one node, for those who want to follow them.
 
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { check, type OptionRules, resolveOptions } from "../base/options.js";
 import { aFiniteNumber, anyOf, arrayOf, aString, oneOf } from "../base/rules.js";
@@ -180,7 +181,7 @@ function impuritiesAlong(
   criterion: SplitCriterion,
 ): { values: Float64Array; impurities: Float64Array } {
   const rows = Array.from(weights.keys()).filter((row) => weights[row] > 0);
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   return withExtras((space, { splitLosses }) => {
     const [values, ownTargets, ownWeights] = [column, targets, weights].map((each) =>
       space.put(takeValues(each, rows)),

@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { check, type OptionRules, resolveOptions } from "../base/options.js";
 import { aBoolean, anyOf, aShare, numberWhere, oneOf, rule, wholeNumber } from "../base/rules.js";
@@ -14,7 +15,6 @@ import {
   classTotals,
   readWeights,
 } from "../data/weights.js";
-import { sum } from "../metrics/options.js";
 import { Classifier, type ClassifierState, FIT_RULES, type FitOptions } from "../model/estimator.js";
 import { finiteNumbers, type SavedState } from "../persistence/snapshot.js";
 import { allKernels, withExtras } from "../runtime/extras.js";

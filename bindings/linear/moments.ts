@@ -1,5 +1,5 @@
+import { sum } from "../base/arrays.js";
 import type { Features } from "../data/features.js";
-import { sum } from "../metrics/options.js";
 import { withExtras } from "../runtime/extras.js";
 import { view } from "../runtime/memory.js";
 

@@ -1,6 +1,7 @@
+import { sum } from "../base/arrays.js";
 import type { Target } from "../data/labels.js";
 import { readLabelPairs } from "./labels.js";
-import { type MetricOptions, metricWeights, sum } from "./options.js";
+import { type MetricOptions, metricWeights } from "./options.js";
 
 /** The share of rows whose label was predicted exactly. */
 export function accuracyScore(truth: Target, predicted: Target, options?: MetricOptions): number {

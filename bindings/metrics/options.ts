@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, type Resolved, resolveOptions } from "../base/options.js";
 import { orNull, rule } from "../base/rules.js";
@@ -47,12 +48,6 @@ export function metricWeights(
   rowCount: number,
 ): Float64Array {
   return metricOptions(metric, METRIC_RULES, options, rowCount).weights;
-}
-
-export function sum(values: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
 }
 
 export function weightedMean(values: Float64Array, weights: Float64Array): number {

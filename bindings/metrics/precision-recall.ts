@@ -1,5 +1,6 @@
 // Scores of predicted labels that are ratios of hits, per class or averaged.
 
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { OptionRules } from "../base/options.js";
 import { oneOf } from "../base/rules.js";
@@ -7,7 +8,7 @@ import { counted } from "../base/text.js";
 import type { Label, Target } from "../data/labels.js";
 import { classTotals } from "../data/weights.js";
 import { positiveClass, readLabelPairs } from "./labels.js";
-import { METRIC_RULES, type MetricOptions, metricOptions, POS_LABEL, sum, weightedMean } from "./options.js";
+import { METRIC_RULES, type MetricOptions, metricOptions, POS_LABEL, weightedMean } from "./options.js";
 
 export type Average = "binary" | "macro" | "weighted" | "micro";
 

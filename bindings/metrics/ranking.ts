@@ -1,5 +1,6 @@
 // Metrics of how well scores put the positive rows first.
 
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { OptionRules } from "../base/options.js";
 import { aBoolean, oneOf } from "../base/rules.js";
@@ -10,7 +11,7 @@ import { toSource } from "../data/source.js";
 import { classTotals } from "../data/weights.js";
 import { classColumns, hasClassColumns, type Scores } from "./class-scores.js";
 import { findFraction, positiveClass } from "./labels.js";
-import { METRIC_RULES, type MetricOptions, metricOptions, POS_LABEL, sum, weightedMean } from "./options.js";
+import { METRIC_RULES, type MetricOptions, metricOptions, POS_LABEL, weightedMean } from "./options.js";
 import { averagePrecision, countByThreshold, rocArea, type ThresholdCounts } from "./thresholds.js";
 
 export interface RankingOptions extends MetricOptions {

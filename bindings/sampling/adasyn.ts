@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import type { OptionRules } from "../base/options.js";
 import type { Random } from "../base/random.js";
 import { wholeNumber } from "../base/rules.js";
@@ -37,7 +38,7 @@ export class ADASYN extends Oversampler<ADASYNOptions> {
 
 /** Exactly `count` positions, each as often as its share is due, rounded up or down. */
 function apportion(count: number, shares: Int32Array, random: Random): Int32Array {
-  const total = shares.reduce((sum, share) => sum + share, 0);
+  const total = sum(shares);
   const positions = new Int32Array(count);
   // Starting the running total at random gives each share its due on average.
   let due = random.below(total);

@@ -1,3 +1,4 @@
+import { allRows } from "../base/arrays.js";
 import type { OptionRules } from "../base/options.js";
 import { oneOf, wholeNumber } from "../base/rules.js";
 import { Oversampler } from "./oversampler.js";
@@ -38,7 +39,7 @@ export class BorderlineSMOTE extends Oversampler<BorderlineSMOTEOptions> {
         : survey.acrossClasses("kNeighbors", kNeighbors);
     return survey.acrossClasses("mNeighbors", mNeighbors).map((surroundings, index) => {
       const strangers = survey.countStrangers(surroundings);
-      const all = strangers.map((_, i) => i);
+      const all = allRows(strangers.length);
       const border = all.filter((i) => 2 * strangers[i] >= mNeighbors && strangers[i] < mNeighbors);
       const eligible = border.length > 0 ? border : all;
       const draw = (): number => eligible[survey.random.below(eligible.length)];

@@ -1,3 +1,4 @@
+import { allRows } from "../base/arrays.js";
 import type { Random } from "../base/random.js";
 import { withExtras } from "../runtime/extras.js";
 import { copyIn, copyOut } from "../runtime/memory.js";
@@ -24,7 +25,7 @@ export function findNeighbors(
   const { axes, mismatch } = spaceOf(variables, candidates);
   const slots = new Int32Array(candidates.length).fill(-1);
   for (let i = 0, slot = 0; slot < rows.length; i++) if (candidates[i] === rows[slot]) slots[i] = slot++;
-  const order = random.shuffle(candidates.map((_, i) => i));
+  const order = random.shuffle(allRows(candidates.length));
   const queries = order.filter((i) => slots[i] >= 0);
 
   const found = withExtras((space, kernels) => {

@@ -1,3 +1,4 @@
+import { allRows } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { Random } from "../base/random.js";
 import { counted, show } from "../base/text.js";
@@ -34,7 +35,7 @@ export class Survey {
     const { labels, growths } = this;
     this.#checkEnough(option, k, "X", labels.length);
     const growing = new Set(growths.map(({ rows }) => labels[rows[0]]));
-    const everyRow = labels.map((_, row) => row);
+    const everyRow = allRows(labels.length);
     const queries = everyRow.filter((row) => growing.has(labels[row]));
     const found = findNeighbors(this.variables, queries, everyRow, k, this.random).neighbors;
     const starts = new Int32Array(labels.length);

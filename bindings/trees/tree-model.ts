@@ -3,8 +3,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { ASYNC_RULES, type AsyncOptions } from "../base/progress.js";
-import { rule } from "../base/rules.js";
-import { aClassList, type Label, type Target } from "../data/labels.js";
+import { aClassList, type Label, noClasses, type Target } from "../data/labels.js";
 import { Probabilities } from "../data/matrix.js";
 import { aSavedSchema, Schema } from "../data/schema.js";
 import type { TableInput } from "../data/table.js";
@@ -95,7 +94,6 @@ export function loadTreeState<L extends Label>(
   hasClassLeaves: boolean,
 ): { schema: Schema; classes: readonly L[]; trees: TreeNodes[] } {
   const schema = new Schema(saved.get("schema", aSavedSchema));
-  const noClasses = rule<readonly Label[]>("empty", (value) => Array.isArray(value) && value.length === 0);
   const classes = Object.freeze(
     saved.get("classes", task === "classification" ? aClassList : noClasses),
   ) as readonly L[];

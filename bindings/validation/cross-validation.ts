@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { check, type OptionRules, type Resolved, resolveOptions } from "../base/options.js";
 import { ASYNC_RULES, type AsyncOptions } from "../base/progress.js";
 import type { Target } from "../data/labels.js";
@@ -68,7 +69,7 @@ export function* scoreCandidates<E extends Estimator>(
 /** The mean of some scores, and their mean squared distance from it. */
 export function meanAndVariance(scores: ArrayLike<number>): { mean: number; variance: number } {
   const values = Array.from(scores);
-  const mean = values.reduce((sum, score) => sum + score) / values.length;
+  const mean = sum(values) / values.length;
   return {
     mean,
     variance: values.reduce((sum, score) => sum + (score - mean) * (score - mean), 0) / values.length,

@@ -1,3 +1,4 @@
+import { allRows } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, RANDOM_STATE } from "../base/options.js";
 import { Random } from "../base/random.js";
@@ -11,7 +12,7 @@ import type { TableInput } from "../data/table.js";
 import { classTotals } from "../data/weights.js";
 import { Component } from "../model/component.js";
 import type { Task } from "../model/estimator.js";
-import { allRows, rowsByIndex } from "./rows.js";
+import { rowsByIndex } from "./rows.js";
 
 export interface FoldOptions {
   /** How many folds. Default 5. */

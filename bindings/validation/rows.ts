@@ -26,13 +26,6 @@ export function takeRows<Y extends ArrayLike<unknown>>(list: Y, rows: ArrayLike<
   return taken as Taken<Y>;
 }
 
-/** 0, 1, 2 and so on. */
-export function allRows(count: number): Int32Array {
-  const rows = new Int32Array(count);
-  for (let row = 0; row < count; row++) rows[row] = row;
-  return rows;
-}
-
 /** The rows that have each value of `indices`, in their order. */
 export function rowsByIndex(indices: Int32Array, count: number): number[][] {
   const rows = Array.from({ length: count }, (): number[] => []);

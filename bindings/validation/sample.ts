@@ -1,3 +1,4 @@
+import { allRows } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { OptionRules } from "../base/options.js";
 import { rule } from "../base/rules.js";
@@ -12,7 +13,7 @@ import { type Predictor, type Scoring, scoreModel } from "../metrics/scoring.js"
 import { FIT_RULES, type FitOptions, type Task } from "../model/estimator.js";
 import type { Sampler } from "../sampling/sampler.js";
 import { type Fold, type Folds, foldsFor } from "./folds.js";
-import { allRows, readTarget, takeRows } from "./rows.js";
+import { readTarget, takeRows } from "./rows.js";
 
 export interface GroupedFitOptions extends FitOptions {
   /** One label per row, such as a patient's id. Rows with the same label are never on both sides of a fold. */

@@ -1,3 +1,4 @@
+import { allRows, sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, RANDOM_STATE, resolveOptions } from "../base/options.js";
 import { Random } from "../base/random.js";
@@ -6,7 +7,7 @@ import { counted } from "../base/text.js";
 import { readClasses, type Target } from "../data/labels.js";
 import { Table, type TableInput } from "../data/table.js";
 import { classTotals } from "../data/weights.js";
-import { allRows, readTarget, type Taken, takeRows } from "./rows.js";
+import { readTarget, type Taken, takeRows } from "./rows.js";
 
 export interface SplitOptions {
   /** A count of rows, or a share between 0 and 1. By default what `trainSize` leaves, or else 0.25. */
@@ -103,7 +104,7 @@ function partSizes(rowCount: number, trainSize: number | null, testSize: number 
 
 /** Shares out `count` rows in proportion to `totals`, by largest remainder. */
 function apportion(count: number, totals: Float64Array): Float64Array {
-  const all = totals.reduce((sum, total) => sum + total);
+  const all = sum(totals);
   const quotas = totals.map((total) => Math.floor((total * count) / all));
   const remainder = (k: number): number => (totals[k] * count) % all;
   const left = quotas.reduce((rest, quota) => rest - quota, count);

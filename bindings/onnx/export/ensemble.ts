@@ -4,6 +4,7 @@
 // below. The newer TreeEnsemble returns float64, but its leaves have one output each, and onnxruntime copies a
 // subtree once for every category that leads to it.
 
+import { sum } from "../../base/arrays.js";
 import { predictionWidth } from "../../engine/ensemble.js";
 import type { TreeModelState } from "../../trees/tree-model.js";
 import { DataType } from "../format.js";
@@ -45,7 +46,7 @@ function addValue(trees: Trees): RawOutputs {
   forEachWeight(ensemble, (tree, _node, _output, weight) => {
     largest[tree] = Math.max(largest[tree], Math.abs(weight));
   });
-  const bound = largest.reduce((sum, weight) => sum + weight) || 1;
+  const bound = sum(largest) || 1;
   const unit = Math.max(2 ** (Math.min(Math.ceil(Math.log2(bound)), 1024) - WHOLE_BITS), Number.MIN_VALUE);
   const parts = addSums(trees, [0, 0], (take) =>
     forEachWeight(ensemble, (tree, node, _output, weight) => {
@@ -54,8 +55,8 @@ function addValue(trees: Trees): RawOutputs {
       if (weight / unit !== whole) take(tree, node, 1, weight / unit - whole);
     }),
   );
-  const sum = graph.add("Mul", [graph.add("ReduceSum", [parts, int64s([1])]), unit]);
-  const values = graph.add("Add", [graph.add("Div", [sum, ensemble.divisor]), ensemble.baseline[0]]);
+  const total = graph.add("Mul", [graph.add("ReduceSum", [parts, int64s([1])]), unit]);
+  const values = graph.add("Add", [graph.add("Div", [total, ensemble.divisor]), ensemble.baseline[0]]);
   return { values, link: ensemble.link };
 }
 

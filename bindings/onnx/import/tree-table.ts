@@ -1,5 +1,6 @@
 // The lists of a tree operator, checked, with ids turned into positions.
 
+import { allRows } from "../../base/arrays.js";
 import { show } from "../../base/text.js";
 import { checkLimit, LIMITS } from "../../data/limits.js";
 import { damagedFile, unsupportedFile } from "../format.js";
@@ -117,7 +118,7 @@ class RowIndex {
 
   constructor(treeIds: Numbers, nodeIds: Numbers) {
     this.#nodeIds = nodeIds;
-    this.#order = new Int32Array(nodeIds.length).map((_, row) => row);
+    this.#order = allRows(nodeIds.length);
     for (let start = 0, end = 0; start < treeIds.length; start = end) {
       const tree = treeIds[start];
       while (treeIds[end] === tree) end++;
