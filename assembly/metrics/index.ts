@@ -1,1 +1,1 @@
-export { mergeScoreRuns, pairScores, tallyThresholds } from "./thresholds";
+export { tallyThresholds } from "./thresholds";

@@ -20,15 +20,15 @@ export function countByThreshold(
     signed[row] = indices[row] === positive ? weights[row] : -weights[row];
   }
   return withExtras((space, kernels) => {
-    const bytes = scores.byteLength;
-    let [pairs, spare] = [space.reserve(2 * bytes), space.reserve(2 * bytes)];
-    const count = kernels.pairScores(space.put(scores), space.put(signed), scores.length, pairs);
-    for (let width = 1; width < count; width *= 2) {
-      kernels.mergeScoreRuns(pairs, count, width, spare);
-      [pairs, spare] = [spare, pairs];
-    }
-    const [thresholds, positives, negatives] = [spare, space.reserve(bytes), space.reserve(bytes)];
-    const distinct = kernels.tallyThresholds(pairs, count, thresholds, positives, negatives);
+    const [thresholds, positives, negatives] = [0, 1, 2].map(() => space.reserve(scores.byteLength));
+    const distinct = kernels.tallyThresholds(
+      space.put(scores),
+      space.put(signed),
+      scores.length,
+      thresholds,
+      positives,
+      negatives,
+    );
     return {
       thresholds: copyOut(Float64Array, thresholds, distinct),
       truePositives: copyOut(Float64Array, positives, distinct),
