@@ -72,9 +72,10 @@ function opens(bytes) {
 }
 
 function fuzzFiles(title, edit, damage) {
-  fuzz(title, 500, fc.tuple(index, fc.array(edit, { minLength: 1, maxLength: 3 })), ([at, edits]) =>
-    opens(damage(FILES[at % FILES.length], edits)),
-  );
+  const trial = fc.tuple(index, fc.array(edit, { minLength: 1, maxLength: 3 }));
+  fuzz(title, 500, trial, ([at, edits]) => opens(damage(FILES[at % FILES.length], edits)), {
+    isOftenRefused: true,
+  });
 }
 
 const splice = fc.oneof(

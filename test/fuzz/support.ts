@@ -53,7 +53,7 @@ export function checkFinite(result, what) {
 }
 
 /** A seeded test of `isAccepted`, which checks one input and says whether it gave a result. */
-export function fuzz(title, runs, arbitrary, isAccepted) {
+export function fuzz(title, runs, arbitrary, isAccepted, { isOftenRefused = false } = {}) {
   test(title, { timeout: 60_000 * SCALE }, async ({ annotate }) => {
     const numRuns = runs * SCALE;
     let accepted = 0;
@@ -64,5 +64,7 @@ export function fuzz(title, runs, arbitrary, isAccepted) {
     await annotate(`${numRuns} runs: ${accepted} results and ${numRuns - accepted} refusals`);
     // Input that is always refused would test the checks and nothing behind them.
     expect(accepted / numRuns).toBeGreaterThan(0.05);
+    // Damage that never stopped a file would test no check.
+    if (isOftenRefused) expect(accepted / numRuns).toBeLessThan(0.9);
   });
 }
