@@ -8,7 +8,7 @@ import * as vite from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import webpack from "webpack";
 import { samplesOf } from "../../scripts/samples";
-import { emptyProject, importsFrom, installPacked, PROGRAM, run } from "./packed";
+import { emptyProject, importsFrom, installPacked, PROGRAM, REQUIRES, run } from "./packed";
 import { launchChromium, openPage, serveFolder } from "./support";
 
 const { folder, tarball } = await installPacked();
@@ -22,7 +22,7 @@ const PUBLISH =
 let expected: unknown;
 
 beforeAll(async () => {
-  write("program.js", importsFrom((name) => (name === "coppice" ? name : `coppice/${name}`)) + PROGRAM);
+  write("program.js", importsFrom(({ specifier }) => specifier) + PROGRAM);
   write("main.js", `import { results } from "./program.js"; ${PUBLISH}`);
   write(
     "print.js",
@@ -68,11 +68,9 @@ describe("the packed package gives the same bits, and prints nothing,", () => {
   });
 
   test("through require, with the very classes that import gives", async () => {
-    const requires =
-      'const coppice = require("coppice"), [csv, datasets, onnx, plot] = ["csv", "datasets", "onnx", "plot"].map((name) => require("coppice/" + name));';
     const report =
       'import("coppice").then(async ({ Table }) => console.log(JSON.stringify([Table === coppice.Table, await results()])));';
-    write("required.cjs", requires + PROGRAM.replace("export ", "") + report);
+    write("required.cjs", REQUIRES + PROGRAM.replace("export ", "") + report);
     expect(JSON.parse(await node("required.cjs"))).toEqual([true, expected]);
   });
 
@@ -118,7 +116,7 @@ describe("the packed package gives the same bits, and prints nothing,", () => {
   });
 
   test("from a plain module script, and inside the user's own worker", async () => {
-    const plain = importsFrom((name) => `./node_modules/coppice/dist/browser/${name}.js`) + PROGRAM;
+    const plain = importsFrom(({ name }) => `./node_modules/coppice/dist/browser/${name}.js`) + PROGRAM;
     write("plain.js", plain + PUBLISH);
     write("plain.html", pageWith("./plain.js"));
     await expectNodesResults("plain.html");

@@ -3,6 +3,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { BROWSER_ENTRIES } from "../../scripts/entries";
 
 /** Runs a program and returns all that it printed. */
 export async function run(program, args, cwd?) {
@@ -53,9 +54,13 @@ export async function results() {
 }
 `;
 
-/** The program's import lines, given where each of its names comes from. */
-export function importsFrom(specifierOf) {
-  return ["coppice", "csv", "datasets", "onnx", "plot"]
-    .map((name) => `import * as ${name} from "${specifierOf(name)}";`)
-    .join("\n");
-}
+/** What the program calls an entry point. `import` is a reserved word. */
+const variableOf = ({ name }) => (name === "import" ? "importers" : name);
+
+/** The program's import lines, given where each entry point comes from. */
+export const importsFrom = (specifierOf) =>
+  BROWSER_ENTRIES.map((entry) => `import * as ${variableOf(entry)} from "${specifierOf(entry)}";`).join("\n");
+
+export const REQUIRES = BROWSER_ENTRIES.map(
+  (entry) => `const ${variableOf(entry)} = require("${entry.specifier}");`,
+).join("\n");
