@@ -21,6 +21,8 @@ export interface Batch<Input = unknown, Task = unknown, Result = unknown> {
   take(result: Result, index: number): unknown;
   /** Whether each task yields batches that can use many threads, as the fit of a forest does. */
   readonly hasParallelTasks?: boolean;
+  /** Whether a thread saves work by doing consecutive tasks, as candidates on one fold share its encoding. */
+  readonly hasLocality?: boolean;
 }
 
 interface NamedJob {

@@ -6,6 +6,7 @@ import { abortError } from "../base/progress.js";
 import { coreCount } from "./cores.js";
 import type { Batch, KernelJob } from "./job.js";
 import { type Claim, enqueue, shouldYield } from "./pool.js";
+import { TaskRanges } from "./task-ranges.js";
 import { sharesMemory, type Thread } from "./thread.js";
 import { Workspace } from "./workspace.js";
 
@@ -21,6 +22,7 @@ export class WorkerBatch implements Claim {
   /** Set if this thread loads the input for all the workers. */
   readonly #sharedJob: KernelJob<unknown, unknown> | undefined;
   readonly #isSequential: boolean;
+  readonly #ranges: TaskRanges | undefined;
   readonly #space = new Workspace();
   readonly #threads = new Set<Thread>();
   readonly #stop = sharesMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
@@ -42,6 +44,7 @@ export class WorkerBatch implements Claim {
     this.#message = message;
     this.#sharedJob = sharesMemory() ? kernelJob : undefined;
     this.#isSequential = kernelJob?.isSequential ?? false;
+    this.#ranges = batch.hasLocality ? new TaskRanges(count) : undefined;
     this.script = job.script;
     // A helper spins while it waits, so more of them than cores gain nothing.
     this.limit = Math.min(threads, this.#sharedJob?.helpers ? coreCount() : this.#isSequential ? 1 : count);
@@ -142,7 +145,8 @@ export class WorkerBatch implements Claim {
       !this.#isOver && count - this.#sent > spared && (isFirst || stays());
       isFirst = false
     ) {
-      const index = this.#sent++;
+      const index = this.#ranges?.nextFor(thread) ?? this.#sent;
+      this.#sent++;
       const task = taskAt(index);
       const request = { job: job.name, task, scratch, stop: this.#stop };
       const result = await thread.ask(request, "steps" in job ? [] : job.movable?.(task));

@@ -47,14 +47,17 @@ export function* runTasks<Input, Result>(
   job: FitJob<Input, number, Result>,
   input: Input,
   count: number,
-  { onDone, hasParallelTasks }: { onDone?: (index: number) => void } & Pick<Batch, "hasParallelTasks"> = {},
+  {
+    onDone,
+    ...hints
+  }: { onDone?: (index: number) => void } & Pick<Batch, "hasParallelTasks" | "hasLocality"> = {},
 ): Work<Result[]> {
   const results = new Array<Result>(count);
   const take = (result: Result, index: number): void => {
     results[index] = result;
     onDone?.(index);
   };
-  yield* runBatch({ job, input, count, task: (index) => index, take, hasParallelTasks });
+  yield* runBatch({ job, input, count, task: (index) => index, take, ...hints });
   return results;
 }
 

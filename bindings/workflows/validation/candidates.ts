@@ -71,6 +71,7 @@ export function* scoreCandidates<E extends AnyEstimator>(
   const results = yield* runTasks(CANDIDATES_JOB, input, folds.length * families.length, {
     onDone: (task) => run.advance(families[task % families.length].length),
     hasParallelTasks: candidates.every((candidate) => ensembleSizeOf(candidate)?.isParallel),
+    hasLocality: true,
   });
   const scores = new Float64Array(candidates.length * folds.length);
   results.forEach((own, task) => {
