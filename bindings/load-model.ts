@@ -1,4 +1,5 @@
 import { CoppiceError } from "./base/errors.js";
+import { checkFileKind } from "./base/file-kind.js";
 import { show } from "./base/text.js";
 import { Component } from "./models/base/component.js";
 import { restore } from "./models/base/restore.js";
@@ -58,6 +59,7 @@ export function loadModel(
       `loadModel: the second argument must be a class, but got ${show(expected)}.`,
     );
   }
+  checkFileKind("loadModel", "coppice", saved);
   const model = decodeModel(saved, CLASSES, restore);
   if (model instanceof expected) return model;
   const wanted = Object.keys(CLASSES).find((kind) => CLASSES[kind] === expected) ?? expected.name;

@@ -1,23 +1,38 @@
 import { View } from "../memory/view";
 
-/** How raw outputs become predictions. `Share` and `Sigmoid` turn one output into two probabilities. */
+/** How raw outputs become predictions. Those from `Share` on turn one output into two probabilities. */
 export const enum Link {
   Identity,
   Exp,
   Softmax,
+  /** The sigmoid of each output by itself. */
+  Logistic,
+  /** log(1 + exp(x)). */
+  Softplus,
+  /** x · |x|. */
+  SignedSquare,
   Share,
   Sigmoid,
+  /** The second class is certain if the output is positive, and otherwise the first. */
+  Step,
 }
 
-/** Applies `Exp`, `Softmax` or `Sigmoid` to the raw outputs, in place. */
+/** Applies any link but `Identity` and `Share` to the raw outputs, in place. */
 export function exponentiate(link: Link, values: View<f64>, rowCount: i32, outputCount: i32): void {
-  if (link == Link.Exp) {
-    for (let i = 0; i < rowCount * outputCount; i++) values[i] = Math.exp(values[i]);
-  } else if (link == Link.Softmax) {
+  if (link == Link.Softmax) {
     for (let row = 0; row < rowCount; row++) softmax(values.from(row * outputCount), outputCount);
   } else {
-    for (let row = 0; row < rowCount; row++) values[row] = sigmoid(values[row]);
+    for (let i = 0; i < rowCount * outputCount; i++) values[i] = linked(link, values[i]);
   }
+}
+
+
+@inline
+function linked(link: Link, value: f64): f64 {
+  if (link == Link.Exp) return Math.exp(value);
+  if (link == Link.Softplus) return max(value, 0.0) + Math.log1p(Math.exp(-abs(value)));
+  if (link == Link.SignedSquare) return value * abs(value);
+  return link == Link.Step ? f64(value > 0.0) : sigmoid(value);
 }
 
 /** Turns each row's share of the second class into the shares of both. `values` has room for them. */

@@ -69,14 +69,14 @@ export function recordOf<T>(item: Rule<T>): Rule<Readonly<Record<string, T>>> {
   );
 }
 
-/** An object with exactly these fields. */
+/** An object with these fields and no others. A field whose rule accepts `undefined` may be left out. */
 export function shape<T>(fields: { [K in keyof T]: Rule<T[K]> }): Rule<T> {
   const rules = Object.entries<Rule<unknown>>(fields);
   return rule(
     `{ ${rules.map(([key, each]) => `${key}: ${each.expected}`).join("; ")} }`,
     (value) =>
       isPlainObject(value) &&
-      Object.keys(value).length === rules.length &&
+      Object.keys(value).every((key) => Object.hasOwn(fields, key)) &&
       rules.every(([key, each]) => each.accepts(value[key])),
   );
 }

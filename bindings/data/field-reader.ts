@@ -1,5 +1,7 @@
 // Reads later input as the column that a model was fitted on.
 
+import { CoppiceError } from "../base/errors.js";
+import { show } from "../base/text.js";
 import { CategoryIndex } from "./categories.js";
 import { readText } from "./cells.js";
 import { type Column, columnValues, recode } from "./column.js";
@@ -20,15 +22,27 @@ export class FieldReader {
   readonly #valueType: "number" | "date" | "boolean" | undefined;
 
   constructor(private readonly field: Field) {
-    const { type, categories, notation } = field;
+    const { type, categories, notation, missingRange, refusesMissing } = field;
     this.#index = type === "text" ? new CategoryIndex(field, notation) : undefined;
     this.#valueType = type === "text" ? typeOfCodes(categories) : type;
     this.#values = this.#valueType && new ValueReader(this.#valueType, notation);
-    this.takesNumbers = type === "number" && this.#values?.takesNumbers === true;
+    this.takesNumbers =
+      type === "number" && this.#values?.takesNumbers === true && !missingRange && !refusesMissing;
   }
 
   /** What a kernel gets for a plain cell. `undefined` for any other, which `read` then converts or explains. */
   encodeCell(cell: unknown): number | undefined {
+    const value = this.#readCell(cell);
+    const encoded = value === undefined ? value : this.#orMissing(value);
+    return this.field.refusesMissing && Number.isNaN(encoded) ? undefined : encoded;
+  }
+
+  #orMissing(value: number): number {
+    const range = this.field.missingRange;
+    return range && value >= range[0] && value <= range[1] ? Number.NaN : value;
+  }
+
+  #readCell(cell: unknown): number | undefined {
     if (!this.#index) return this.#values?.read(cell);
     const text = readText(this.#values ? this.#code(cell, new Pass(IN_MEMORY)) : cell);
     return typeof text === "string" ? this.#index.find(text) : text === null ? Number.NaN : undefined;
@@ -63,10 +77,18 @@ export class FieldReader {
   /** What a kernel gets for a column from `read`. */
   encode({ values, categories }: Column): Float64Array {
     const index = this.#index;
-    if (!index) return values;
-    return recode(
-      values,
-      categories.map((text) => index.find(text)),
+    const { name, missingRange, refusesMissing } = this.field;
+    const numbers = missingRange ? values.map((value) => this.#orMissing(value)) : values;
+    const encoded = index
+      ? recode(
+          values,
+          categories.map((text) => index.find(text)),
+        )
+      : numbers;
+    if (!refusesMissing || !encoded.includes(Number.NaN)) return encoded;
+    throw new CoppiceError(
+      "INVALID_CELL",
+      `Column ${show(name)} is missing at row ${encoded.findIndex(Number.isNaN)}. ${refusesMissing}`,
     );
   }
 

@@ -11,6 +11,10 @@ export interface Field extends Categories {
   readonly notation: Notation;
   /** Whether a record may leave the column out, as training rows had missing values there. */
   readonly optional: boolean;
+  /** In an imported column of numbers: those from the first to the second are missing, as under `zero_as_missing`. */
+  readonly missingRange?: readonly [low: number, high: number];
+  /** In an imported column: a missing value is an error, and this sentence says why and what to do. */
+  readonly refusesMissing?: string;
 }
 
 /** A field of plain cells, none of them missing, and with no categories. */

@@ -16,6 +16,9 @@ export const LIMITS = Object.freeze({
   modelBytes: 2 ** 32 - 1,
 });
 
+/** An imported model cannot pool a column's categories. With the index of all others, these fill a kernel's 16 bits. */
+export const MAX_IMPORTED_CATEGORIES = 65_535;
+
 export function checkLimit(what: string, size: number, limit: number, advice: string): void {
   if (size <= limit) return;
   throw new CoppiceError(

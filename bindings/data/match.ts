@@ -60,9 +60,11 @@ class NameSpellings {
   constructor(fitted: readonly string[], names: readonly string[]) {
     const exact = new Set(fitted);
     const spare = new Set(names.filter((name) => !exact.has(name)));
-    const words = groupByFold(spare.size > 0 ? fitted : [], (name) => name);
+    // LightGBM writes a name's spaces as underscores.
+    const spaced = (name: string): string => name.replaceAll("_", " ");
+    const words = groupByFold(spare.size > 0 ? fitted : [], spaced);
     for (const name of spare) {
-      const meant = words.get(foldText(name));
+      const meant = words.get(foldText(spaced(name)));
       if (meant?.length !== 1) continue;
       this.#others.set(meant[0], [...this.of(meant[0]), name]);
       spare.delete(name);
@@ -70,7 +72,7 @@ class NameSpellings {
     this.#spare = spare;
   }
 
-  /** The input's names that differ from this fitted one, and from no other, only in letter case, spacing or width. */
+  /** The input's names that differ from this fitted one, and from no other, only in case, spacing, underscores or width. */
   of(name: string): string[] {
     return this.#others.get(name) ?? [];
   }

@@ -2,6 +2,7 @@
 
 import {
   aBoolean,
+  anyOf,
   arrayOf,
   aString,
   isPlainObject,
@@ -14,7 +15,7 @@ import {
 import { aColumnType } from "./column.js";
 import type { Field } from "./field.js";
 import { isLabel, type Label } from "./labels.js";
-import { LIMITS } from "./limits.js";
+import { LIMITS, MAX_IMPORTED_CATEGORIES } from "./limits.js";
 import type { Notation } from "./notation.js";
 import type { SavedSchema } from "./schema.js";
 
@@ -42,6 +43,11 @@ export const aNotation: Rule<Notation> = rule(
     ),
 );
 
+const aRange = rule<readonly [number, number]>(
+  "two numbers",
+  (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite),
+);
+
 const aFieldShape = shape<Field>({
   name: aString,
   type: aColumnType,
@@ -49,13 +55,15 @@ const aFieldShape = shape<Field>({
   optional: aBoolean,
   categories: arrayOf(aString),
   pooled: aBoolean,
+  missingRange: anyOf(aRange, oneOf(undefined)),
+  refusesMissing: anyOf(aString, oneOf(undefined)),
 });
 
 const aField: Rule<Field> = rule(
   "a typed column",
   (value) =>
     aFieldShape.accepts(value) &&
-    value.categories.length <= (value.type === "text" ? LIMITS.categories : 0) &&
+    value.categories.length <= (value.type === "text" ? MAX_IMPORTED_CATEGORIES : 0) &&
     value.categories.every((text, k, all) => k === 0 || all[k - 1] < text),
 );
 

@@ -24,9 +24,13 @@ export interface Ensemble {
   readonly baseline: Float64Array;
   readonly divisor: number;
   readonly link: LinkName;
+  /** In an imported model: the nodes' weights are sums of hessians, and their `rows` only those, rounded. */
+  readonly hasCovers?: boolean;
+  /** In an imported model: what 1 of raw output is in its own library's raw score, which SHAP values are given in. */
+  readonly scoreUnit?: number;
 }
 
-/** False for imported and compact trees, which have no row counts, weights or impurities. Their `rows` are all 0. */
+/** False for compact trees and those from ONNX, which have no row counts, weights or impurities. Their `rows` are all 0. */
 export function hasStatistics({ members }: Ensemble): boolean {
   return members[0].nodes.rows[0] > 0;
 }

@@ -66,7 +66,7 @@ export function shapValues(model: Estimator, X: TableInput, options?: ShapOption
   if (!background && !hasStatistics(ensemble)) {
     throw new CoppiceError(
       "INVALID_OPTION",
-      "shapValues needs the option background: an imported or compact model has no row counts.",
+      "shapValues needs the option background: a compact model, or one from ONNX, has no row counts.",
     );
   }
   const chosen = chosenClass("shapValues", classes, label);
@@ -91,6 +91,9 @@ export function shapValues(model: Estimator, X: TableInput, options?: ShapOption
     for (let i = 0; i < values.length; i++) values[i] = 0 - values[i];
     baseValue = Number(ensemble.link === "Share") - baseValue;
   }
+  const { scoreUnit = 1 } = ensemble;
+  for (let i = 0; scoreUnit !== 1 && i < values.length; i++) values[i] *= scoreUnit;
+  baseValue *= scoreUnit;
   const data = copyOf(conform(schema, X));
   return {
     values: new Matrix(values, [features.rowCount, width]),

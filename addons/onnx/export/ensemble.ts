@@ -5,6 +5,9 @@
 // subtree once for every category that leads to it.
 
 import { sum } from "../../../bindings/base/arrays.js";
+import { CoppiceError } from "../../../bindings/base/errors.js";
+import { show } from "../../../bindings/base/text.js";
+import type { Field } from "../../../bindings/data/schema.js";
 import { targetKindOf } from "../../../bindings/data/target.js";
 import { predictionWidth } from "../../../bindings/engine/ensemble.js";
 import type { TreeModelState } from "../../../bindings/predictor/trees.js";
@@ -31,11 +34,33 @@ export function addEnsemble(graph: GraphBuilder, state: TreeModelState): RawOutp
   const columns = addInputs(graph, schema).map((input, j) =>
     schema.fields[j].type === "text" ? addCategoryCodes(graph, input, schema.fields[j]) : input,
   );
-  const trees = { graph, state, cells: graph.join(columns), table: new NodeTable(ensemble, schema.fields) };
+  const cells = withMissingRanges(graph, graph.join(columns), schema.fields);
+  const trees = { graph, state, cells, table: new NodeTable(ensemble, schema.fields) };
   if (classes.length === 0) return addValue(trees);
   return targetKindOf(predictionWidth(ensemble)) === "multiclass"
     ? addManyClasses(trees)
     : addFewClasses(trees);
+}
+
+function withMissingRanges(graph: GraphBuilder, cells: string, fields: readonly Field[]): string {
+  const strict = fields.find(({ refusesMissing }) => refusesMissing);
+  if (strict) {
+    throw new CoppiceError(
+      "UNSUPPORTED",
+      `toOnnx: this model refuses missing values in ${show(strict.name)}, and its export would not. ` +
+        "Serve the file that it was imported from.",
+    );
+  }
+  if (!fields.some(({ missingRange }) => missingRange)) return cells;
+  // No number lies from 1 up to 0.
+  const [lows, highs] = [0, 1].map((end) =>
+    doubles(fields.map(({ missingRange = [1, 0] }) => missingRange[end])),
+  );
+  const isMissing = graph.add("And", [
+    graph.add("GreaterOrEqual", [cells, lows]),
+    graph.add("LessOrEqual", [cells, highs]),
+  ]);
+  return graph.add("Where", [isMissing, Number.NaN, cells]);
 }
 
 /**

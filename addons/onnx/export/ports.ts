@@ -5,9 +5,26 @@ import { show } from "../../../bindings/base/text.js";
 import type { Label } from "../../../bindings/data/labels.js";
 import type { Schema } from "../../../bindings/data/schema.js";
 import type { LinkName } from "../../../bindings/engine/ensemble.js";
+import { Link } from "../../../bindings/generated/kernels.js";
 import { DataType, type Tensor } from "../format.js";
 import { doubles, int64s } from "../tensors.js";
 import type { GraphBuilder } from "./builder.js";
+
+const LINKS: Record<LinkName, (graph: GraphBuilder, x: string) => string> = {
+  Identity: (_, x) => x,
+  Exp: (graph, x) => graph.add("Exp", [x]),
+  Softmax: (graph, x) => graph.add("Softmax", [x]),
+  Logistic: (graph, x) => graph.add("Sigmoid", [x]),
+  // onnxruntime has no Softplus for float64.
+  Softplus(graph, x) {
+    const small = graph.add("Exp", [graph.add("Neg", [graph.add("Abs", [x])])]);
+    return graph.add("Add", [graph.add("Max", [x, 0]), graph.add("Log", [graph.add("Add", [small, 1])])]);
+  },
+  SignedSquare: (graph, x) => graph.add("Mul", [x, graph.add("Abs", [x])]),
+  Share: (_, x) => x,
+  Sigmoid: (graph, x) => graph.add("Sigmoid", [x]),
+  Step: (graph, x) => graph.cast(graph.add("Greater", [x, 0]), DataType.double),
+};
 
 /** One matrix for all the columns or, since no tensor holds both numbers and text, an input for each. */
 export function addInputs(graph: GraphBuilder, { fields, names }: Schema): string[] {
@@ -41,10 +58,8 @@ export function addOutputs(graph: GraphBuilder, raw: RawOutputs, classes: readon
 }
 
 function addLink(graph: GraphBuilder, { values, link }: RawOutputs): string {
-  if (link === "Identity") return values;
-  if (link === "Exp" || link === "Softmax") return graph.add(link, [values]);
-  const share = link === "Sigmoid" ? graph.add("Sigmoid", [values]) : values;
-  return graph.join([graph.add("Sub", [1, share]), share]);
+  const linked = LINKS[link](graph, values);
+  return Link[link] >= Link.Share ? graph.join([graph.add("Sub", [1, linked]), linked]) : linked;
 }
 
 function labelTensor(classes: readonly Label[]): Tensor {

@@ -5,18 +5,17 @@ import { CoppiceError } from "../../../bindings/base/errors.js";
 import { counted, show } from "../../../bindings/base/text.js";
 import { positionalNames } from "../../../bindings/data/column.js";
 import { checkLimit, LIMITS } from "../../../bindings/data/limits.js";
-import { ColumnIndex } from "../../../bindings/data/names.js";
 import { aSavedSchema } from "../../../bindings/data/saved-rules.js";
 import { type Field, plainField, Schema } from "../../../bindings/data/schema.js";
+import {
+  categoriesByPosition,
+  checkColumnCount,
+  type Naming,
+} from "../../../bindings/models/imported/options.js";
 import { DataType, damagedFile, unsupportedFile } from "../format.js";
 import type { Notes } from "../notes.js";
 import type { Encoding } from "./feed.js";
 import type { Reading } from "./graph.js";
-
-export interface Naming {
-  readonly columns: readonly string[] | null;
-  readonly categories: Readonly<Record<string, readonly string[]>>;
-}
 
 export interface ImportedColumns {
   readonly schema: Schema;
@@ -39,13 +38,7 @@ export function readColumns(reading: Reading, notes: Notes | undefined, naming: 
     throw damagedFile("its metadata does not match its inputs");
   const { names, hasNames } = chooseNames(reading, notes, naming.columns);
   const uses = findUses(reading, names);
-  const index = new ColumnIndex(Object.keys(naming.categories).length > 0 ? names : []);
-  const labelled = new Map(
-    Object.entries(naming.categories).map(([name, texts]) => [
-      index.find(name, " Check the option categories."),
-      texts,
-    ]),
-  );
+  const labelled = categoriesByPosition(names, naming.categories);
   const encodings = names.map((name, j) => encodingOf(name, uses.get(j), labelled.get(j)));
   const fields = names.map((name, j): Field => {
     const [encoding, noted, { dataType }] = [encodings[j], notes?.columns[j], columns[j]];
@@ -75,12 +68,7 @@ function chooseNames(
   notes: Notes | undefined,
   given: readonly string[] | null,
 ): { names: readonly string[]; hasNames: boolean } {
-  if (given && given.length !== columns.length) {
-    throw new CoppiceError(
-      "SHAPE_MISMATCH",
-      `fromOnnx: columns has ${counted(given.length, "name")}, but the file has ${counted(columns.length, "column")}.`,
-    );
-  }
+  checkColumnCount("fromOnnx", given, columns.length);
   if (given) return { names: given, hasNames: true };
   if (notes) return { names: notes.columns.map(({ name }) => name), hasNames: notes.hasNames };
   const hasNames = columns.every(({ name }) => name);

@@ -9,10 +9,11 @@ import { type Ensemble, EVERY_CLASS, type LinkName, type Member } from "../../..
 import { prepareLink } from "../../../bindings/engine/link.js";
 import { checkNodeCount } from "../../../bindings/engine/saved.js";
 import { findOutputFault, type ImportedState } from "../../../bindings/models/imported/state.js";
+import { type LeafWriter, TreeBuilder } from "../../../bindings/models/imported/tree-builder.js";
 import { damagedFile, unsupportedFile } from "../format.js";
 import type { ImportedColumns } from "./columns.js";
 import type { Reading } from "./graph.js";
-import { type LeafWriter, TreeLayout } from "./layout.js";
+import { sourceTree } from "./layout.js";
 import { mixed, type Part, type Scores, scaled, shifted, widthOf } from "./values.js";
 
 export function buildState(reading: Reading, columns: ImportedColumns): ImportedState {
@@ -101,11 +102,11 @@ function buildMembers(
   );
   checkLimit("trees", targets.flat().length, LIMITS.trees, "Export a smaller model.");
   const hasClassLeaves = targets.some((each) => each.includes(EVERY_CLASS));
+  const builder = new TreeBuilder(columns.schema.fields, damagedFile);
   return parts.flatMap((part, i) => {
-    const layout = new TreeLayout(part.table, columns);
     const leaves = hasClassLeaves ? classLeaves(part, outputs) : valueLeaves(part);
     return targets[i].map((target, tree) => ({
-      nodes: layout.build(tree, leaves),
+      nodes: builder.build(sourceTree(part.table, tree, columns, leaves), tree),
       output: hasClassLeaves ? EVERY_CLASS : outputs[target],
       scale: 1,
     }));

@@ -1,11 +1,12 @@
 import { CoppiceError } from "../../../bindings/base/errors.js";
-import { type OptionRules, resolveOptions } from "../../../bindings/base/options.js";
-import { arrayOf, aString, oneOf, orNull, recordOf, rule } from "../../../bindings/base/rules.js";
+import { bytesOf, checkFileKind } from "../../../bindings/base/file-kind.js";
+import { resolveOptions } from "../../../bindings/base/options.js";
 import { show } from "../../../bindings/base/text.js";
 import type { Label } from "../../../bindings/data/labels.js";
 import type { Task } from "../../../bindings/data/task.js";
 import { withState } from "../../../bindings/models/base/model.js";
 import { ImportedClassifier, ImportedRegressor } from "../../../bindings/models/imported/index.js";
+import { IMPORT_RULES } from "../../../bindings/models/imported/options.js";
 import { damagedFile, type Graph, MODEL, type ModelFile } from "../format.js";
 import { readNotes } from "../notes.js";
 import { decode } from "../protobuf.js";
@@ -27,17 +28,6 @@ export interface FromOnnxOptions {
    */
   categories?: Readonly<Record<string, readonly string[]>>;
 }
-
-const distinctNames = rule<readonly string[]>(
-  "an array of distinct strings that are not empty",
-  (value) => arrayOf(aString).accepts(value) && new Set(["", ...value]).size === value.length + 1,
-);
-
-const RULES: OptionRules<FromOnnxOptions> = {
-  task: [oneOf("classification", "regression", null), null],
-  columns: [orNull(distinctNames), null],
-  categories: [recordOf(distinctNames), {}],
-};
 
 /**
  * Opens the tree ensemble in an ONNX file, as skl2onnx, onnxmltools (XGBoost, LightGBM) and `toOnnx` write them.
@@ -61,7 +51,7 @@ export function fromOnnx(
   bytes: Uint8Array | ArrayBuffer,
   options?: FromOnnxOptions,
 ): ImportedClassifier | ImportedRegressor {
-  const { task, ...naming } = resolveOptions("fromOnnx", RULES, options);
+  const { task, ...naming } = resolveOptions<FromOnnxOptions>("fromOnnx", IMPORT_RULES, options);
   const file = readFile(bytes);
   const notes = readNotes(file);
   const reading = readGraph(file.graph, bytes.byteLength, naming.columns?.length);
@@ -78,17 +68,18 @@ export function fromOnnx(
   return withState(model, buildState(labelled, readColumns(reading, notes, naming)));
 }
 
-function readFile(bytes: unknown): ModelFile & { graph: Graph } {
-  if (!ArrayBuffer.isView(bytes) && !(bytes instanceof ArrayBuffer)) {
+function readFile(input: unknown): ModelFile & { graph: Graph } {
+  checkFileKind("fromOnnx", "onnx", input);
+  const bytes = bytesOf(input);
+  if (!bytes) {
     throw new CoppiceError(
       "INVALID_MODEL",
-      `fromOnnx takes the bytes of a file, as a Uint8Array or an ArrayBuffer, but got ${show(bytes)}.`,
+      `fromOnnx takes the bytes of a file, as a Uint8Array or an ArrayBuffer, but got ${show(input)}.`,
     );
   }
   let file: ModelFile;
   try {
-    const { buffer, byteOffset } = ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
-    file = decode(MODEL, new Uint8Array(buffer, byteOffset, bytes.byteLength));
+    file = decode(MODEL, bytes);
   } catch (cause) {
     if (cause instanceof CoppiceError) throw cause;
     const reason = (cause as Error).message;

@@ -39,7 +39,7 @@ export function describer(
   function statisticsOf(node: number): string[] {
     if (!hasStatistics(ensemble)) return [];
     const { rows, impurity, weight, left } = nodes;
-    const count = counted(rows[node], "row");
+    const count = ensemble.hasCovers ? `cover ${formatSize(weight[node])}` : counted(rows[node], "row");
     if (criterion) return [count, `${IMPURITY_NAMES[criterion]} ${formatSize(impurity[node])}`];
     // A boosted node's impurity has a meaning only against its children's.
     if (left[node] === LEAF) return [count];

@@ -38,6 +38,10 @@ const FAINTEST = 0.04;
 const STRONGEST = 0.42;
 const OTHER_CLASSES: Color = "rule";
 const LISTED_CLASSES = 8;
+const RAW_PREDICTIONS: Partial<Record<Ensemble["link"], string>> = {
+  Identity: "the prediction",
+  Exp: "the log of the prediction",
+};
 
 export function outcomesOf(
   ensemble: Ensemble,
@@ -157,10 +161,10 @@ function stepOutcomes(steps: ReadonlyMap<Branch, Step>, meaning: string): Outcom
 }
 
 function rawOutput({ link, baseline }: Ensemble, { output }: Member, classNames: readonly string[]): string {
-  if (classNames.length === 0) return link === "Exp" ? "the log of the prediction" : "the prediction";
+  if (classNames.length === 0) return RAW_PREDICTIONS[link] ?? "the raw score";
   const name = classNames[baseline.length === 1 ? 1 : output];
-  if (link === "Sigmoid") return `the log odds of ${name}`;
-  return `the ${link === "Softmax" ? "score" : "probability"} of ${name}`;
+  if (link === "Sigmoid" || link === "Logistic") return `the log odds of ${name}`;
+  return `the ${link === "Softmax" || link === "Step" ? "score" : "probability"} of ${name}`;
 }
 
 function tint(fill: Color, strength: number): Tint {

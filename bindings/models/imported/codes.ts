@@ -22,8 +22,8 @@ export function withCheckedCodes({ schema, codeColumns }: ImportedState, X: Tabl
     throw new CoppiceError(
       "INVALID_CELL",
       `Column ${show(name)} has ${show(categories[values[row]])} at row ${row}, but the model knows its ` +
-        "categories only by their codes, which are whole numbers. Pass the codes, or name them in fromOnnx's " +
-        "option categories.",
+        "categories only by their codes, which are whole numbers. Pass the codes, or name them in the option " +
+        "categories when you import it.",
     );
   }
   return table;

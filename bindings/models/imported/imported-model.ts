@@ -2,6 +2,8 @@ import { CoppiceError } from "../../base/errors.js";
 import type { Run } from "../../base/progress.js";
 import type { Label } from "../../data/labels.js";
 import type { TableInput } from "../../data/table.js";
+import { hasStatistics } from "../../engine/ensemble.js";
+import { impurityImportances } from "../../engine/importances.js";
 import { predictLabels, predictValues } from "../../predictor/trees.js";
 import type { Work } from "../../runtime/job.js";
 import { BaseEstimator } from "../base/estimator.js";
@@ -17,7 +19,7 @@ enableScanning();
 
 type NoOptions = Record<string, never>;
 
-/** Trees that were grown elsewhere. They come without their training data's statistics. */
+/** Trees that were grown elsewhere. */
 export abstract class ImportedModel extends BaseEstimator<NoOptions, ImportedState> {
   /** @internal */
   protected outputs(X: TableInput): Float64Array {
@@ -48,11 +50,16 @@ export abstract class ImportedModel extends BaseEstimator<NoOptions, ImportedSta
     );
   }
 
-  /** Always throws: use `permutationImportance`. */
-  get featureImportances(): never {
+  /**
+   * Each column's share of the gain of all splits, in the order of `featureNamesIn`. A model from ONNX and a compact
+   * one have no gains: use `permutationImportance`.
+   */
+  get featureImportances(): Float64Array {
+    const { ensemble } = this.state;
+    if (hasStatistics(ensemble)) return impurityImportances(ensemble, false);
     throw new CoppiceError(
       "UNSUPPORTED",
-      `An ${this.kind} has no featureImportances: its file holds no row counts or impurities. ` +
+      `This ${this.kind} has no featureImportances: its file holds no row counts or impurities. ` +
         "Use permutationImportance.",
     );
   }
@@ -71,7 +78,7 @@ export abstract class ImportedModel extends BaseEstimator<NoOptions, ImportedSta
   }
 }
 
-/** A classifier from `fromOnnx`. `L` is the type of the labels. */
+/** A classifier from `fromXgboost`, `fromLightgbm` or `fromOnnx`. `L` is the type of the labels. */
 export class ImportedClassifier<L extends Label = Label> extends /* @__PURE__ */ classifierOf(
   ImportedModel,
 )<L> {
@@ -83,7 +90,7 @@ export class ImportedClassifier<L extends Label = Label> extends /* @__PURE__ */
   }
 }
 
-/** A regressor from `fromOnnx`. */
+/** A regressor from `fromXgboost`, `fromLightgbm` or `fromOnnx`. */
 export class ImportedRegressor extends /* @__PURE__ */ regressorOf(ImportedModel) {
   /** @internal */
   static readonly kind = "ImportedRegressor";

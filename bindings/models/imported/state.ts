@@ -1,13 +1,14 @@
 // An imported model has no options to rebuild its ensemble from, so it saves the whole of it.
 
 import { sum } from "../../base/arrays.js";
-import { aBoolean, arrayOf, instanceOf, numberWhere, oneOf } from "../../base/rules.js";
+import { aBoolean, arrayOf, instanceOf, numberFrom, numberWhere, oneOf } from "../../base/rules.js";
 import type { Label } from "../../data/labels.js";
-import { outputCountOf, targetKindOf } from "../../data/target.js";
+import { targetKindOf } from "../../data/target.js";
 import type { Task } from "../../data/task.js";
-import { type Ensemble, EVERY_CLASS, hasStatistics, predictionWidth } from "../../engine/ensemble.js";
+import { type Ensemble, EVERY_CLASS } from "../../engine/ensemble.js";
 import { prepareLink } from "../../engine/link.js";
 import { MAX_VALUE, saveTrees } from "../../engine/saved.js";
+import { Link } from "../../generated/kernels.js";
 import { finiteNumbers } from "../../persistence/snapshot.js";
 import type { TreeModelState } from "../../predictor/trees.js";
 import type { SavedModelState } from "../base/restore.js";
@@ -16,9 +17,12 @@ import type { SavedModelState } from "../base/restore.js";
 const SHARE_TOLERANCE = 1e-4;
 
 const LINKS = {
-  classification: oneOf("Identity", "Softmax", "Share", "Sigmoid"),
-  regression: oneOf("Identity", "Exp"),
+  classification: oneOf("Identity", "Softmax", "Logistic", "Share", "Sigmoid", "Step"),
+  regression: oneOf("Identity", "Exp", "Logistic", "Softplus", "SignedSquare"),
 };
+
+const aPositiveNumber = numberWhere("a positive number", (value) => value > 0);
+export const aScoreUnit = numberFrom(1e-30, 1e30);
 
 export interface ImportedState<L extends Label = Label> extends TreeModelState<L> {
   /** The positions of the text columns whose categories are known only by whole-number codes. */
@@ -26,7 +30,7 @@ export interface ImportedState<L extends Label = Label> extends TreeModelState<L
 }
 
 export function saveImported({ schema, classes, ensemble, codeColumns }: ImportedState): object {
-  const { members, baseline, divisor, link } = ensemble;
+  const { members, baseline, divisor, link, hasCovers, scoreUnit } = ensemble;
   return {
     schema: schema.save(),
     classes,
@@ -37,13 +41,15 @@ export function saveImported({ schema, classes, ensemble, codeColumns }: Importe
     baseline,
     divisor,
     link,
+    ...(hasCovers && { hasCovers }),
+    ...(scoreUnit && { scoreUnit }),
   };
 }
 
 export function loadImported<L extends Label>(saved: SavedModelState, task: Task): ImportedState<L> {
   const hasClassLeaves = saved.get("hasClassLeaves", aBoolean);
   const { schema, classes, trees } = saved.trees<L>(task, hasClassLeaves);
-  const baseline = saved.get("baseline", finiteNumbers(outputCountOf(classes.length)));
+  const baseline = saved.get("baseline", finiteNumbers());
   const outputs = saved.get("outputs", instanceOf(Int32Array, "a list of outputs"));
   const exists = (output: number): boolean =>
     hasClassLeaves
@@ -54,13 +60,11 @@ export function loadImported<L extends Label>(saved: SavedModelState, task: Task
     featureCount: schema.fields.length,
     members: trees.map((nodes, i) => ({ nodes, output: outputs[i], scale: 1 })),
     baseline,
-    divisor: saved.get(
-      "divisor",
-      numberWhere("a positive number", (value) => value > 0),
-    ),
+    divisor: saved.get("divisor", aPositiveNumber),
     link: prepareLink(saved.get("link", LINKS[task])),
+    ...(saved.has("hasCovers") && { hasCovers: saved.get("hasCovers", aBoolean) }),
+    ...(saved.has("scoreUnit") && { scoreUnit: saved.get("scoreUnit", aScoreUnit) }),
   };
-  saved.require(!hasStatistics(ensemble), "its trees have row counts");
   const fault = findOutputFault(ensemble, classes.length);
   saved.require(!fault, `${fault}`);
   const aTextColumn = numberWhere("the position of a text column", (j) => schema.fields[j]?.type === "text");
@@ -69,11 +73,13 @@ export function loadImported<L extends Label>(saved: SavedModelState, task: Task
 
 /** Says why `ensemble`, whose scales are 1, would not give numbers or `classCount` probabilities, if it would not. */
 export function findOutputFault(ensemble: Ensemble, classCount: number): string | undefined {
-  if (predictionWidth(ensemble) !== Math.max(classCount, 1)) return "its outputs do not match its classes";
+  const { link, baseline } = ensemble;
+  const isPaired = Link[link] >= Link.Share;
+  if (baseline.length !== (isPaired ? 1 : Math.max(classCount, 1)) || (isPaired && classCount !== 2))
+    return "its outputs do not match its classes";
   const { lowest, highest, size, isSigned } = measureOutputs(ensemble);
   if (!(size < MAX_VALUE)) return "its leaves do not add up to a finite number";
-  const { link } = ensemble;
-  if (classCount === 0 || link === "Sigmoid" || link === "Softmax") return undefined;
+  if (classCount === 0 || (link !== "Identity" && link !== "Share")) return undefined;
   const isHighEnough =
     link === "Share" ? lowest >= -SHARE_TOLERANCE : !isSigned && lowest >= 1 - SHARE_TOLERANCE;
   const areShares = isHighEnough && highest <= 1 + SHARE_TOLERANCE;
