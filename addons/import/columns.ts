@@ -1,0 +1,176 @@
+// Settles an imported model's columns. One with categories becomes a text column, so that the engine's sets serve it.
+//
+// Where the texts behind the codes are known, the column takes those, and any other text goes where a missing value
+// does: that is what pandas makes of it. Otherwise it takes the codes, and any other code is in none of the sets.
+
+import { counted, show } from "../../bindings/base/text.js";
+import { positionalNames } from "../../bindings/data/column.js";
+import { checkLimit, LIMITS, MAX_IMPORTED_CATEGORIES } from "../../bindings/data/limits.js";
+import { type Field, plainField, Schema } from "../../bindings/data/schema.js";
+import {
+  categoriesByPosition,
+  checkColumnCount,
+  distinctNames,
+  type Naming,
+} from "../../bindings/models/imported/options.js";
+import type { Split } from "../../bindings/models/imported/tree-builder.js";
+import type { Booster, BoosterColumn, BoosterSplit } from "./booster.js";
+import type { Format } from "./format.js";
+
+export interface Columns {
+  readonly schema: Schema;
+  /** The columns whose codes nobody has named. */
+  readonly codeColumns: readonly number[];
+  /** A split on codes as one on the schema's categories. */
+  translate(split: BoosterSplit): Split;
+}
+
+/** What the trees ask of one column. */
+interface Use {
+  isOrdered: boolean;
+  /** Whether a set sends missing values another way than the codes that it does not list. */
+  partsMissing: boolean;
+  readonly codes: Set<number>;
+}
+
+/** How a text column's categories stand for the file's codes. */
+interface Encoding {
+  /** Sorted. */
+  readonly categories: readonly string[];
+  /** By code, for those that are not missing. */
+  readonly indices: ReadonlyMap<number, number>;
+  /** The indices that go where a missing value does. */
+  readonly likeMissing: readonly number[];
+}
+
+export function settleColumns(booster: Booster, naming: Naming): Columns {
+  const { format, columnCount } = booster;
+  checkLimit("columns", columnCount, LIMITS.columns, "Train on fewer columns.");
+  checkColumnCount(format.reader, naming.columns, columnCount);
+  const ownNames = naming.columns ?? booster.names;
+  const names = ownNames ?? positionalNames(columnCount);
+  if (names.length !== columnCount)
+    throw format.damaged(`it has ${counted(names.length, "name")} for ${counted(columnCount, "column")}`);
+  if (!distinctNames.accepts(names))
+    throw format.wrongOption("the file's column names are not distinct. Give others in the option columns");
+  const given = categoriesByPosition(names, naming.categories);
+  const columns = booster
+    .columns(names, given)
+    .map((column, j) => ({ ...column, texts: given.get(j) ?? column.texts }));
+  const uses = findUses(booster);
+  const encodings = columns.map((column, j) => {
+    const use = uses.get(j);
+    if (column.texts) checkTexts(format, names[j], column.texts, use);
+    else if (use?.isOrdered && use.codes.size > 0) {
+      throw format.wrongOption(
+        `the trees treat the column ${show(names[j])} both as categories and as numbers. Name its codes in the option categories`,
+      );
+    }
+    const isText = column.texts || (use ? !use.isOrdered : column.isCategorical);
+    return isText ? encode(column, use) : undefined;
+  });
+  const fields = columns.map(({ optional = false, missingRange, texts }, j): Field => {
+    const categories = encodings[j]?.categories;
+    if (!categories)
+      return {
+        ...plainField(names[j], "number"),
+        notation: { booleans: true },
+        optional,
+        ...(missingRange && { missingRange }),
+      };
+    // The library took texts letter for letter, so no other spelling may pass for a category.
+    return {
+      ...plainField(names[j], "text"),
+      notation: texts ? { unknown: true } : { booleans: true },
+      optional,
+      categories,
+      pooled: true,
+    };
+  });
+  return {
+    schema: new Schema({ hasNames: ownNames !== undefined, fields }),
+    codeColumns: [...uses.keys()].filter((j) => encodings[j] && !columns[j].texts),
+    translate(split) {
+      const encoding = encodings[split.column];
+      return encoding ? { ...split, test: leftIndices(split, encoding) } : split;
+    },
+  };
+}
+
+function findUses({ format, trees, columnCount }: Booster): Map<number, Use> {
+  const uses = new Map<number, Use>();
+  trees.forEach((tree, number) => {
+    for (let id = 0; id < tree.size; id++) {
+      const split = tree.split(id);
+      if (!split) continue;
+      const { column, test, missingGoesLeft } = split;
+      if (!(Number.isInteger(column) && column >= 0 && column < columnCount))
+        throw format.damaged(
+          `tree ${number} tests column ${column}, but there are ${counted(columnCount, "column")}`,
+        );
+      if (Number.isNaN(test)) throw format.damaged(`tree ${number} compares a column with NaN`);
+      const use = uses.get(column) ?? { isOrdered: false, partsMissing: false, codes: new Set() };
+      uses.set(column, use);
+      if (typeof test === "number") use.isOrdered = true;
+      else {
+        use.partsMissing ||= missingGoesLeft;
+        for (const code of test) checkCategoryCount(use.codes.add(code).size);
+      }
+    }
+  });
+  return uses;
+}
+
+export function checkCategoryCount(count: number): void {
+  checkLimit("categories in a column", count, MAX_IMPORTED_CATEGORIES, "Merge the rare ones.");
+}
+
+function checkTexts(format: Format, name: string, texts: readonly string[], use: Use | undefined): void {
+  const stray = [...(use?.codes ?? [])].find((code) => code >= texts.length);
+  if (stray !== undefined) {
+    throw format.wrongOption(
+      `the column ${show(name)} has the code ${stray}, but only ${counted(texts.length, "category", "categories")}. List them all in the option categories`,
+    );
+  }
+  const hasEmpty = texts.includes("");
+  if (distinctNames.accepts(texts)) return;
+  throw format.wrongOption(
+    `the column ${show(name)} has ${hasEmpty ? "the empty text as a category, which Coppice reads as missing" : "two categories with one text"}. ` +
+      "List its categories in the option categories, in the file's order, with another text in that place",
+  );
+}
+
+function encode(
+  { texts, missingRange: [low, high] = [1, 0] }: BoosterColumn,
+  use: Use | undefined,
+): Encoding {
+  const isMissing = (code: number): boolean => code >= low && code <= high;
+  const codes = new Set(use?.codes);
+  // A column of ids has a long list, of which the trees know little. The rest need no index if they fare as unseen text.
+  const isPruned = !use?.isOrdered && !use?.partsMissing && (texts?.length ?? 0) > LIMITS.categories;
+  if (texts && !isPruned) for (const code of texts.keys()) codes.add(code);
+  if (!texts && isMissing(Math.ceil(low))) codes.add(Math.round((low + high) / 2));
+  checkCategoryCount(codes.size);
+  const sorted = Array.from(codes, (code) => ({ code, text: texts?.[code] ?? String(code) })).sort((a, b) =>
+    a.text < b.text ? -1 : 1,
+  );
+  const indices = new Map<number, number>();
+  const likeMissing = texts ? [sorted.length] : [];
+  sorted.forEach(({ code }, index) => {
+    if (isMissing(code)) likeMissing.push(index);
+    else indices.set(code, index);
+  });
+  return { categories: sorted.map(({ text }) => text), indices, likeMissing };
+}
+
+/** Lazy, so that the builder can check a tree's size first. */
+function* leftIndices(
+  { test, missingGoesLeft }: BoosterSplit,
+  { indices, likeMissing }: Encoding,
+): Iterable<number> {
+  if (missingGoesLeft) yield* likeMissing;
+  for (const code of typeof test === "number" ? indices.keys() : test) {
+    const index = indices.get(code);
+    if (index !== undefined && (typeof test !== "number" || code <= test)) yield index;
+  }
+}

@@ -1,0 +1,114 @@
+// The categories that LightGBM's Python package adds to a file: a list for each category column of the data frame,
+// in order, but without the columns' names. Which column has which list follows from the values seen in training.
+
+import { arrayOf, orNull, rule } from "../../../bindings/base/rules.js";
+import { showList } from "../../../bindings/base/text.js";
+import { checkLimit } from "../../../bindings/data/limits.js";
+import { LIGHTGBM } from "../format.js";
+import { parseJson } from "../json.js";
+
+/** What the header says of a column. */
+export interface Seen {
+  readonly isCategorical: boolean;
+  /** Its highest value if all could be codes, -1 if training left it out, and otherwise `Infinity`. */
+  readonly highest: number;
+}
+
+const MAX_PAIRS = 10_000_000;
+const NO_FIT = Number.POSITIVE_INFINITY;
+
+const someLists = orNull(
+  arrayOf(arrayOf(rule<string | number | boolean>("a category", (value) => typeof value !== "object"))),
+);
+
+export function readLists(tail: string): string[][] {
+  const json = /^pandas_categorical:([^\r\n]*)/m.exec(tail)?.[1];
+  const lists = json === undefined ? null : parseJson(json, LIGHTGBM);
+  if (!someLists.accepts(lists)) throw LIGHTGBM.damaged("its pandas_categorical is not lists of categories");
+  return (lists ?? []).map((list) => list.map(String));
+}
+
+/** From an item of `feature_infos`: `none`, the codes as in `-1:2:0:1`, or a range as in `[0:4.5]`. */
+export function readSeen(info: string, isDeclared: boolean): Seen {
+  if (info === "none") return { isCategorical: isDeclared, highest: -1 };
+  const isCategorical = !info.startsWith("[");
+  const numbers = info.replace(/[[\]]/g, "").split(":", MAX_PAIRS).map(Number);
+  const areCodes = numbers.every((number) => Number.isInteger(number) && (isCategorical || number >= 0));
+  return { isCategorical, highest: areCodes ? numbers.reduce((a, b) => Math.max(a, b)) : NO_FIT };
+}
+
+/**
+ * Each column's list, by the assignment in order that fits best. `given` has the caller's categories, by position.
+ * Where several fit equally, the column is in doubt, which matters only if the trees use it.
+ */
+export function assignLists(
+  lists: readonly string[][],
+  columns: readonly Seen[],
+  names: readonly string[],
+  given: ReadonlyMap<number, readonly string[]>,
+): Map<number, readonly string[]> {
+  // List i can only be that of a column from i to i + slack.
+  const slack = columns.length - lists.length;
+  const wrong = (): Error => LIGHTGBM.damaged("its pandas_categorical does not suit its columns");
+  if (slack < 0) throw wrong();
+  checkLimit(
+    "pairs of a column and a list of categories",
+    lists.length * (slack + 1),
+    MAX_PAIRS,
+    "Train on fewer columns.",
+  );
+  const costs = lists.map((list, i) =>
+    Float64Array.from({ length: slack + 1 }, (_, shift) =>
+      misfit(list, columns[i + shift], given.get(i + shift)),
+    ),
+  );
+  const upTo = leastCosts(costs);
+  const mirror = (rows: readonly Float64Array[]): Float64Array[] =>
+    rows.map((row) => row.slice().reverse()).reverse();
+  const onFrom = mirror(leastCosts(mirror(costs)));
+  const assigned = new Map<number, readonly string[]>();
+  lists.forEach((list, i) => {
+    const totals = costs[i].map((cost, shift) =>
+      cost === NO_FIT ? cost : upTo[i][shift] + onFrom[i][shift] - cost,
+    );
+    const least = totals.reduce((a, b) => Math.min(a, b));
+    if (least === NO_FIT) throw wrong();
+    const best = Array.from(totals.keys(), (shift) => i + shift).filter((j) => totals[j - i] === least);
+    if (best.length > 1 && best.some((j) => columns[j].highest >= 0 && !given.has(j))) {
+      throw LIGHTGBM.wrongOption(
+        `the file does not say which column has the categories ${showList(list)}. It may be any of ` +
+          `${showList(best.map((j) => names[j]))}. Give them to the right one in the option categories`,
+      );
+    }
+    for (const j of best) assigned.set(j, list);
+  });
+  return assigned;
+}
+
+/**
+ * A category column is trained as categories, unless it is ordered or was left out of `categorical_feature`. Then it
+ * shows as numbers, most likely up to its last code.
+ */
+function misfit(
+  list: readonly string[],
+  { isCategorical, highest }: Seen,
+  given: readonly string[] | undefined,
+): number {
+  if (highest >= Math.max(list.length, 1)) return NO_FIT;
+  if (given?.length === list.length && given.every((text, code) => text === list[code])) return 0;
+  if (isCategorical) return 4;
+  return highest === list.length - 1 ? 5 : 6;
+}
+
+/** For each list and shift: the least cost of the lists up to it, with it there. Shifts never fall from list to list. */
+function leastCosts(costs: readonly Float64Array[]): Float64Array[] {
+  let earlier: Float64Array | undefined;
+  return costs.map((row) => {
+    let least = NO_FIT;
+    earlier = row.map((cost, shift) => {
+      least = Math.min(least, earlier?.[shift] ?? 0);
+      return cost + least;
+    });
+    return earlier;
+  });
+}
