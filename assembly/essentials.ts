@@ -20,6 +20,7 @@ export {
 } from "./grow/grower";
 export { pruningPath } from "./grow/prune";
 export { GrowSettings } from "./grow/settings";
+export { accuracy, ErrorKind, meanError, weightedVariance } from "./metrics/errors";
 export { addTree, createEnsemble, EVERY_CLASS } from "./predict/ensemble";
 export { Link, pairShares } from "./predict/link";
 export { addOutOfBagVotes, averageVotes, createOutOfBag } from "./predict/out-of-bag";

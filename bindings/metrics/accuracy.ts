@@ -1,5 +1,5 @@
-import { sum } from "../base/arrays.js";
 import type { Target } from "../data/labels.js";
+import { withWorkspace } from "../runtime/workspace.js";
 import { readLabelPairs } from "./labels.js";
 import { METRIC_RULES, type MetricOptions } from "./options.js";
 
@@ -10,7 +10,7 @@ export function accuracyScore(truth: Target, predicted: Target, options?: Metric
     predicted,
     options,
   ]);
-  let right = 0;
-  for (let row = 0; row < actual.length; row++) if (actual[row] === guessed[row]) right += weights[row];
-  return right / sum(weights);
+  return withWorkspace((space, { accuracy }) =>
+    accuracy(space.put(actual), space.put(guessed), space.put(weights), actual.length),
+  );
 }

@@ -1,6 +1,5 @@
 // Metrics of whether probabilities are true.
 
-import { countWhile } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { OptionRules } from "../base/options.js";
 import { oneOf, wholeNumber } from "../base/rules.js";
@@ -8,11 +7,14 @@ import { counted, show } from "../base/text.js";
 import { type EncodedLabels, encodeLabels, findClass, type Label, type Target } from "../data/labels.js";
 import { Probabilities, scoredClassOf } from "../data/matrix.js";
 import { readNumbers } from "../data/numbers.js";
+import { ErrorKind } from "../generated/kernels.js";
+import { kernelArray } from "../runtime/kernel-array.js";
 import { classColumns, hasClassColumns, type Scores, scoredLabel } from "./class-scores.js";
 import { checkSharedLabels, positiveClass } from "./labels.js";
 import { checkProbabilities } from "./log-loss.js";
-import { METRIC_RULES, type MetricOptions, POS_LABEL, weightedMean, withScoredRows } from "./options.js";
+import { METRIC_RULES, type MetricOptions, POS_LABEL, withScoredRows } from "./options.js";
 import { quantileEdges } from "./quantile-edges.js";
+import { meanError } from "./regression.js";
 
 export interface ProbabilityOptions extends MetricOptions {
   /**
@@ -92,13 +94,20 @@ export function calibrationCurve(
       strategy === "quantile"
         ? quantileEdges(chances, weights, nBins)
         : Float64Array.from({ length: nBins - 1 }, (_, bin) => (bin + 1) * (1 / nBins));
-    const [counts, happened, expected] = [0, 1, 2].map(() => new Float64Array(nBins));
-    chances.forEach((chance, row) => {
-      const bin = countWhile(edges.length, (i) => edges[i] < chance);
-      counts[bin] += weights[row];
-      happened[bin] += weights[row] * outcomes[row];
-      expected[bin] += weights[row] * chance;
-    });
+    const totals = kernelArray(Float64Array, 3 * nBins, (into, space, { sumCalibrationBins }) =>
+      sumCalibrationBins(
+        space.put(outcomes),
+        space.put(chances),
+        space.put(weights),
+        chances.length,
+        space.put(edges),
+        edges.length,
+        into,
+      ),
+    );
+    const [counts, happened, expected] = [0, 1, 2].map((run) =>
+      totals.subarray(run * nBins, (run + 1) * nBins),
+    );
     const hasRows = (_: number, bin: number): boolean => counts[bin] > 0;
     const means = (sums: Float64Array): Float64Array =>
       sums.map((sum, bin) => sum / counts[bin]).filter(hasRows);
@@ -112,10 +121,7 @@ export function calibrationCurve(
 }
 
 function meanSquare({ outcomes, chances }: Forecasts, weights: Float64Array): number {
-  return weightedMean(
-    chances.map((chance, row) => (chance - outcomes[row]) * (chance - outcomes[row])),
-    weights,
-  );
+  return meanError({ actual: outcomes, guessed: chances, weights }, ErrorKind.Squared);
 }
 
 function forecasts(metric: string, { indices }: EncodedLabels, k: number, chances: Float64Array): Forecasts {

@@ -1,18 +1,13 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { OptionRules } from "../base/options.js";
 import { show, showList } from "../base/text.js";
 import { type EncodedLabels, encodeLabels, findClass, type Label, type Target } from "../data/labels.js";
 import { Probabilities, scoredClassOf } from "../data/matrix.js";
 import { readNumbers } from "../data/numbers.js";
+import { withExtras } from "../runtime/extras.js";
 import { classColumns, hasClassColumns, type Scores, truthFor } from "./class-scores.js";
-import {
-  LABELS,
-  METRIC_RULES,
-  type MetricOptions,
-  type WeighedOptions,
-  weightedMean,
-  withScoredRows,
-} from "./options.js";
+import { LABELS, METRIC_RULES, type MetricOptions, type WeighedOptions, withScoredRows } from "./options.js";
 
 export interface LogLossOptions extends MetricOptions {
   /** All the classes, sorted as the columns are, where `truth` may lack some. The result of `predictProba` needs none. */
@@ -49,15 +44,13 @@ function meanLoss(
   const column = hasClassColumns(probabilities)
     ? classColumns(probabilities, encoded, listed)
     : binaryColumns(probabilities, encoded, listed ?? classes);
-  const losses = new Float64Array(indices.length);
-  for (let k = 0; k < classes.length; k++) {
+  const losses = classes.map((_, k) => {
     const values = checkProbabilities(column(k));
-    for (let row = 0; row < indices.length; row++) {
-      if (indices[row] !== k) continue;
-      losses[row] = -Math.log(Math.min(Math.max(values[row], Number.EPSILON), 1 - Number.EPSILON));
-    }
-  }
-  return weightedMean(losses, weights);
+    return withExtras((space, { sumLogLoss }) =>
+      sumLogLoss(space.put(indices), k, space.put(values), space.put(weights), indices.length),
+    );
+  });
+  return sum(losses) / sum(weights);
 }
 
 /** scikit-learn takes the columns to be in sorted order whatever the order of `labels`, which few callers mean. */

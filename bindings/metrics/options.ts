@@ -5,7 +5,8 @@ import { orNull, rule } from "../base/rules.js";
 import type { Cell } from "../data/column.js";
 import { aLabel, isLabel, type Label, type Target } from "../data/labels.js";
 import { toList } from "../data/list.js";
-import { Matrix, Probabilities, scoredClassOf, withScoredClass } from "../data/matrix.js";
+import { Matrix, scoredClassOf, withScoredClass } from "../data/matrix.js";
+import { takeMatrixRows } from "../data/matrix-rows.js";
 import { PresentRows } from "../data/present.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 
@@ -57,13 +58,7 @@ function takePredictions(present: PresentRows, predicted: unknown): unknown {
     const [taken, scored] = [present.ofList(predicted, "predicted"), scoredClassOf(predicted)];
     return scored ? withScoredClass(taken as object, scored) : taken;
   }
-  const [rowCount, width] = predicted.shape;
-  const rows = present.ofList(allRows(rowCount), "scores");
-  const data = new Float64Array(rows.length * width);
-  for (let i = 0; i < rows.length; i++) data.set(predicted.row(rows[i]), i * width);
-  return predicted instanceof Probabilities
-    ? new Probabilities(data, predicted.classes)
-    : new Matrix(data, [rows.length, width]);
+  return takeMatrixRows(predicted, present.ofList(allRows(predicted.shape[0]), "scores"));
 }
 
 export function weightedMean(values: Float64Array, weights: Float64Array): number {

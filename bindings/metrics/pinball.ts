@@ -1,8 +1,9 @@
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { numberFrom } from "../base/rules.js";
 import type { Target } from "../data/labels.js";
-import { METRIC_RULES, type MetricOptions, weightedMean } from "./options.js";
-import { readErrors } from "./regression.js";
+import { ErrorKind } from "../generated/kernels.js";
+import { METRIC_RULES, type MetricOptions } from "./options.js";
+import { meanError, readNumberPairs } from "./regression.js";
 
 export interface PinballOptions extends MetricOptions {
   /** The quantile that the predictions aim at. Default 0.5. */
@@ -18,9 +19,6 @@ const RULES: OptionRules<PinballOptions> = { ...METRIC_RULES, alpha: [numberFrom
  */
 export function meanPinballLoss(truth: Target, predicted: Target, options?: PinballOptions): number {
   const { alpha, sampleWeight } = resolveOptions("meanPinballLoss", RULES, options);
-  const { errors, weights } = readErrors("meanPinballLoss", truth, predicted, { sampleWeight });
-  return weightedMean(
-    errors.map((excess) => (excess < 0 ? -alpha * excess : (1 - alpha) * excess)),
-    weights,
-  );
+  const pairs = readNumberPairs("meanPinballLoss", truth, predicted, { sampleWeight });
+  return meanError(pairs, ErrorKind.Pinball, alpha);
 }

@@ -4,7 +4,8 @@ import { CoppiceError } from "../base/errors.js";
 import { aFunction, anyOf, numberFrom, oneOf, type Rule, shape } from "../base/rules.js";
 import { show } from "../base/text.js";
 import { aLabel, encodeLabels, type Label, type Target } from "../data/labels.js";
-import { Probabilities } from "../data/matrix.js";
+import type { Probabilities } from "../data/matrix.js";
+import { withClasses } from "../data/matrix-rows.js";
 import type { Table } from "../data/table.js";
 import { accuracyScore } from "./accuracy.js";
 import { brierScoreLoss } from "./calibration.js";
@@ -55,11 +56,7 @@ function ofProbabilities<const Extra>(
 function withClassesOf(y: Target, predicted: Probabilities): Probabilities {
   const known = new Set(predicted.classes);
   const classes = [...known, ...encodeLabels(y, "truth").classes.filter((label) => !known.has(label))];
-  if (classes.length === known.size) return predicted;
-  const [rowCount] = predicted.shape;
-  const data = new Float64Array(rowCount * classes.length);
-  for (let row = 0; row < rowCount; row++) data.set(predicted.row(row), row * classes.length);
-  return new Probabilities(data, classes);
+  return classes.length === known.size ? predicted : withClasses(predicted, classes);
 }
 
 function ofNumbers(metric: Metric<Target>, finish: (value: number) => number): ScoringFunction {

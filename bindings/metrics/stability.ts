@@ -1,10 +1,11 @@
 // Compares two tables column by column, to tell whether a model's input has drifted.
 
-import { countWhile, sum } from "../base/arrays.js";
+import { allRows, sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { wholeNumber } from "../base/rules.js";
 import type { Column } from "../data/column.js";
+import { recode } from "../data/column.js";
 import { conform } from "../data/conform.js";
 import { checkFinite } from "../data/features.js";
 import { withPresentRows } from "../data/present.js";
@@ -13,6 +14,7 @@ import { SOURCE } from "../data/source.js";
 import { columnsOf, type Table, type TableInput } from "../data/table.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 import { allKernels } from "../runtime/extras.js";
+import { kernelArray } from "../runtime/kernel-array.js";
 import { quantileEdges } from "./quantile-edges.js";
 
 export interface StabilityOptions {
@@ -38,9 +40,6 @@ interface WeighedTable {
   readonly columns: readonly Column[];
   readonly weights: Float64Array;
 }
-
-/** Gives the bin of each value of a column that is not missing. */
-type Binning = { readonly count: number; of(column: Column): (value: number) => number };
 
 const RULES: OptionRules<StabilityOptions> = {
   nBins: [wholeNumber(2, 10_000), 10],
@@ -69,9 +68,14 @@ export function populationStabilityIndex(
     weighed(conform(schema, rows), weights),
   );
   return schema.fields.map((field, j) => {
-    const binning =
-      field.type === "text" ? byCategory(field) : byQuantile(before.columns[j], before.weights, nBins);
-    const [from, to] = [before, after].map(({ columns, weights }) => sharesOf(columns[j], weights, binning));
+    const edges = field.type === "text" ? null : edgesOf(before.columns[j], before.weights, nBins);
+    const [from, to] = [before, after].map(({ columns, weights }) => {
+      const totals = edges
+        ? sumBins(columns[j].values, weights, edges)
+        : sumCategories(columns[j], weights, field);
+      const total = sum(totals);
+      return totals.map((each) => each / total);
+    });
     const terms = from.map((share, bin) => {
       const [p, q] = [filled(share, to[bin], before), filled(to[bin], share, after)];
       return p === q ? 0 : (q - p) * allKernels().logRatio(q, p);
@@ -94,37 +98,23 @@ function filled(share: number, other: number, { weights }: WeighedTable): number
 }
 
 /** The categories that a model would pool, and unseen ones, share the last bin. */
-function byCategory({ categories }: Field): Binning {
+function sumCategories(column: Column, weights: Float64Array, { categories }: Field): Float64Array {
   const bins = new Map(categories.map((text, bin) => [text, bin]));
-  return {
-    count: bins.size + 1,
-    of(column) {
-      const own = column.categories.map((text) => bins.get(text) ?? bins.size);
-      return (index) => own[index];
-    },
-  };
+  const own = column.categories.map((text) => bins.get(text) ?? bins.size);
+  return sumBins(recode(column.values, own), weights, new Float64Array(allRows(bins.size)));
+}
+
+function edgesOf({ values }: Column, weights: Float64Array, nBins: number): Float64Array {
+  const isPresent = (_: number, row: number): boolean => !Number.isNaN(values[row]);
+  const present = values.filter(isPresent);
+  return present.length > 0 ? quantileEdges(present, weights.filter(isPresent), nBins) : present;
 }
 
 /** A value that fills more than a bin gets one to itself, so that a move to either side of it shows. */
-function byQuantile({ values }: Column, weights: Float64Array, nBins: number): Binning {
-  const isPresent = (_: number, row: number): boolean => !Number.isNaN(values[row]);
-  const present = values.filter(isPresent);
-  const edges = present.length > 0 ? quantileEdges(present, weights.filter(isPresent), nBins) : [];
-  const binOf = (value: number): number => {
-    const bin = countWhile(edges.length, (i) => edges[i] < value);
-    return edges[bin + 1] === value ? bin + 1 : bin;
-  };
-  return { count: nBins, of: () => binOf };
-}
-
-function sharesOf(column: Column, weights: Float64Array, binning: Binning): Float64Array {
-  const binOf = binning.of(column);
-  const totals = new Float64Array(binning.count + 1);
-  column.values.forEach((value, row) => {
-    totals[Number.isNaN(value) ? binning.count : binOf(value)] += weights[row];
-  });
-  const total = sum(totals);
-  return totals.map((each) => each / total);
+function sumBins(values: Float64Array, weights: Float64Array, edges: Float64Array): Float64Array {
+  return kernelArray(Float64Array, edges.length + 2, (into, space, { sumBinWeights }) =>
+    sumBinWeights(space.put(values), space.put(weights), values.length, space.put(edges), edges.length, into),
+  );
 }
 
 function unseenIn(

@@ -1,7 +1,7 @@
 // AutoBoost's fit: count each family's rounds on inner folds, weigh the families there, then fit the members on all rows.
 
 import { allRows, concatenate, sum } from "../../base/arrays.js";
-import { Run } from "../../base/progress.js";
+import type { Run } from "../../base/progress.js";
 import { deriveSeed } from "../../base/random.js";
 import { ColumnFeatures } from "../../data/features.js";
 import { LIMITS } from "../../data/limits.js";
@@ -118,8 +118,7 @@ export function* autoBoost(
   const refits = recipe.foldCount > 1 || (relations.time !== null && !problem.validation);
   const cells = folds.map((_, fold) => columns.map((column) => column[fold]));
   const plan = { recipe, refits, options, folds, train, cells };
-  // The members share one encoding, also where they run on this thread.
-  return yield* withDataset(training, new Run(false), (encoded) => fitMembers(encoded, plan, run));
+  return yield* withDataset(training, run, (encoded) => fitMembers(encoded, plan, run), { isShared: true });
 }
 
 interface Plan {

@@ -175,7 +175,7 @@ export abstract class Forest<
         : null;
       return { schema, classes, ensemble, fingerprint, oobScore };
     }
-    return withDataset(training, run, use, options.oobScore);
+    return withDataset(training, run, use, { keepsCells: options.oobScore });
   }
 
   /** @internal A prefix would not have its own out-of-bag score. */

@@ -18,17 +18,17 @@ export interface Grown {
 }
 
 /**
- * Runs `use` with a dataset that the run's executor can load. For workers the columns are first copied and encoded.
- * With `keepsCells`, `use` also gets those copies.
+ * Runs `use` with a dataset that the run's executor can load. For workers, or if several fits share it, the columns are
+ * first copied and encoded. With `keepsCells`, `use` also gets those copies.
  */
 export function* withDataset<Result>(
   { dataset }: TrainingSet,
   run: Run,
   use: (dataset: DatasetInput, cells?: Features) => Work<Result>,
-  keepsCells = false,
+  { keepsCells = false, isShared = false } = {},
 ): Work<Result> {
   const features = dataset.columns;
-  if (run.isInline || !(features instanceof Features)) return yield* use(dataset);
+  if ((run.isInline && !isShared) || !(features instanceof Features)) return yield* use(dataset);
   const copies = features.columns();
   const columns = yield* encodeColumns(copies, keepsCells);
   const result = yield* use(

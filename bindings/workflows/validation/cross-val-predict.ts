@@ -5,7 +5,8 @@ import { ASYNC_RULES, type AsyncOptions, Run } from "../../base/progress.js";
 import { oneOf } from "../../base/rules.js";
 import type { Label, Target } from "../../data/labels.js";
 import { toList } from "../../data/list.js";
-import { Probabilities } from "../../data/matrix.js";
+import { Matrix, Probabilities } from "../../data/matrix.js";
+import { takeMatrixRows } from "../../data/matrix-rows.js";
 import type { TableInput } from "../../data/table.js";
 import { readWeights } from "../../data/weights.js";
 import { EncodedProblem } from "../../engine/encoded-problem.js";
@@ -99,10 +100,12 @@ function runPredictions(
       const { classes } = problem.target;
       const rowCount = sampleWeight?.length ?? problem.rowCount;
       const places = allRows(rowCount).filter((row) => sampleWeight?.[row] !== 0);
-      const width = values.length / rows.length;
-      const placed = new Float64Array(rowCount * width).fill(Number.NaN);
-      for (let i = 0; i < rows.length; i++)
-        for (let k = 0; k < width; k++) placed[places[rows[i]] * width + k] = values[i * width + k];
+      const sources = new Int32Array(rowCount).fill(-1);
+      for (let i = 0; i < rows.length; i++) sources[places[rows[i]]] = i;
+      const placed = takeMatrixRows(
+        new Matrix(values, [rows.length, values.length / rows.length]),
+        sources,
+      ).data;
       if (problem.task === "regression") return placed;
       if (method === "predict_proba") return new Probabilities(placed, classes);
       return Array.from(placed, (k): Label | null => classes[k] ?? null);

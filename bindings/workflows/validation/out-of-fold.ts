@@ -1,11 +1,13 @@
 // Predicts each fold's test rows by a model that was fitted on its training rows. A task is one fold.
 
+import { concatenate } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import type { Run } from "../../base/progress.js";
 import { show, showList } from "../../base/text.js";
 import type { Label } from "../../data/labels.js";
 import { checkLength, toList } from "../../data/list.js";
 import { Probabilities } from "../../data/matrix.js";
+import { withClasses } from "../../data/matrix-rows.js";
 import { readNumbers } from "../../data/numbers.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { positionsIn } from "../../metrics/labels.js";
@@ -72,14 +74,7 @@ export function* predictOutOfFold(input: OutOfFoldInput, run: Run): Work<OutOfFo
   });
   const starts = [0];
   for (const { test } of folds) starts.push(starts[starts.length - 1] + test.length);
-  const width = input.method === "predict" ? 1 : input.problem.target.classes.length;
-  const rows = new Int32Array(starts[folds.length]);
-  const values = new Float64Array(rows.length * width);
-  folds.forEach(({ test }, fold) => {
-    rows.set(test, starts[fold]);
-    values.set(results[fold], starts[fold] * width);
-  });
-  return { rows, values, starts };
+  return { rows: concatenate(folds.map(({ test }) => test)), values: concatenate(results), starts };
 }
 
 /** What `predictProba` gave, checked, with a column for each of `classes`. A class that the model never saw gets 0. */
@@ -94,17 +89,12 @@ export function alignedProbabilities(
       `predictProba must give Probabilities with a row for each row of X, but gave ${show(given)}.`,
     );
   }
-  const { data, shape } = given;
   // A mean of probabilities may pass 1 by a rounding error.
-  const invalid = data.find((value) => !(value >= 0 && value <= 1 + 1e-9));
+  const invalid = given.data.find((value) => !(value >= 0 && value <= 1 + 1e-9));
   if (invalid !== undefined)
     throw new CoppiceError("INVALID_OPTION", `predictProba gave ${invalid}. Probabilities lie from 0 to 1.`);
-  const positions = knownPositions(classes, given.classes);
-  const aligned = new Float64Array(shape[0] * classes.length);
-  for (let row = 0; row < shape[0]; row++)
-    for (let k = 0; k < shape[1]; k++)
-      aligned[row * classes.length + positions[k]] = data[row * shape[1] + k];
-  return aligned;
+  knownPositions(classes, given.classes);
+  return withClasses(given, classes).data;
 }
 
 function knownPositions(classes: readonly Label[], labels: readonly Label[]): number[] {

@@ -2,7 +2,8 @@
 
 import { allRows } from "../../base/arrays.js";
 import { takeRows } from "../../data/list.js";
-import { Probabilities } from "../../data/matrix.js";
+import type { Probabilities } from "../../data/matrix.js";
+import { takeMatrixRows } from "../../data/matrix-rows.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { type Predictor, probabilitiesOf, type Scoring, scoreModel } from "../../metrics/scoring.js";
 import { isBuiltIn } from "../../models/base/component.js";
@@ -58,17 +59,9 @@ function predictOnce({ model, problem: { X, y, weights }, scoring, subsets }: Sc
       },
       predictProba() {
         probabilities ??= probabilitiesOf(model, X);
-        return takeProbabilities(probabilities, rows);
+        return takeMatrixRows(probabilities, rows);
       },
     };
     return scoreModel(scoring, subset, X, takeRows(y, rows), weights && takeRows(weights, rows));
   });
-}
-
-function takeProbabilities({ data, classes }: Probabilities, rows: Int32Array): Probabilities {
-  const width = classes.length;
-  const taken = new Float64Array(rows.length * width);
-  for (let i = 0; i < rows.length; i++)
-    for (let k = 0; k < width; k++) taken[i * width + k] = data[rows[i] * width + k];
-  return new Probabilities(taken, classes);
 }
