@@ -84,6 +84,11 @@ export class CategoryIndex {
     this.#missing = new Set([...missing, ...invalid]);
   }
 
+  /** Whether other spellings, and words such as "NA", are recognised. */
+  get folds(): boolean {
+    return this.#byFold !== undefined;
+  }
+
   find(text: string): number {
     const byText = this.#byText;
     const exact = byText.get(text);
@@ -110,7 +115,7 @@ function indexBy(
 }
 
 /** The category that `text` would name after passing through a parser. */
-function plainForm(text: string): string {
+export function plainForm(text: string): string {
   const number = readNumber(text);
   if (number !== undefined) return Math.abs(number) < 2 ** 53 ? String(number) : text.trim();
   const truth = readBoolean(text);

@@ -3,7 +3,8 @@
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const ISO_DATE =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:Z|UTC|([+-])([01]\d)(?::?([0-5]\d))?)?)?$/i;
-const MISSING_WORD = /^(|na|n\/a|#n\/a|<na>|nan|null|\\n|\?)$/i;
+export const MISSING_WORDS: readonly string[] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?"];
+const MISSING_WORD = new RegExp(`^(${MISSING_WORDS.join("|").replace(/[\\?]/g, "\\$&")})$`, "i");
 const PLACEHOLDER = /^(#[a-z/0]+[!?]|#+|[+-]?(inf|infinity|∞)|[-–—.]+|NaT|0000-00-00( 00:00:00)?)$/i;
 /** The range of a `Date`, in milliseconds either side of 1970. */
 const MAX_INSTANT = 8.64e15;

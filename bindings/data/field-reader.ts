@@ -117,7 +117,7 @@ export class FieldReader {
 }
 
 /** The type that `categories` had before they became text, as under the option `categorical`. */
-function typeOfCodes(categories: readonly string[]): "number" | "date" | undefined {
+export function typeOfCodes(categories: readonly string[]): "number" | "date" | undefined {
   if (categories.length === 0) return undefined;
   if (categories.every((text) => Number.isFinite(+text) && String(+text) === text)) return "number";
   return categories.every((text) => text.endsWith("Z") && new Date(text).toJSON() === text)

@@ -107,7 +107,7 @@ export class DateFeatures extends ColumnTransformer<DateFeaturesOptions, DateSta
   }
 }
 
-function partName({ name }: Column, part: DatePart): string {
+export function partName({ name }: Pick<Column, "name">, part: DatePart): string {
   return `${name}_${part}`;
 }
 

@@ -109,6 +109,6 @@ function convert(
   );
 }
 
-function isScaled({ type }: Pick<Column, "type">): boolean {
+export function isScaled({ type }: Pick<Column, "type">): boolean {
   return type === "number" || type === "date";
 }

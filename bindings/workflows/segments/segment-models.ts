@@ -179,7 +179,7 @@ function outputsOf(
 }
 
 /** A bin's class shares after one more row, split as the classes are overall, so that none is certain. */
-function temperedShares({ binning, rowCounts }: SegmentModels, bin: number): number[] {
+export function temperedShares({ binning, rowCounts }: SegmentModels, bin: number): number[] {
   const overall = classShares({ ...binning, means: overallMeans(binning) }, 0);
   const count = rowCounts[bin];
   return classShares(binning, bin).map((share, k) => (share * count + overall[k]) / (count + 1));

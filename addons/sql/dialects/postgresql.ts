@@ -1,0 +1,46 @@
+import type { Dialect, Sql } from "./dialect.js";
+import { chain, DECIMAL_PATTERN, namedOutputs, SOURCE, STANDARD, unicodeEscape } from "./standard.js";
+
+/** An escape string means the same under either setting of `standard_conforming_strings`. */
+function text(value: string): Sql {
+  const escaped = value.replace(/[\\\p{Cc}]/gu, unicodeEscape);
+  return `${escaped === value ? "" : "E"}'${escaped.replaceAll("'", "''")}'`;
+}
+
+export const POSTGRESQL: Dialect = {
+  ...STANDARD,
+  title: "PostgreSQL",
+  limits: { tests: 10_000_000, columns: 1_664 },
+
+  number: (value) => `${value}::float8`,
+  text,
+
+  asNumber(cell, _invalid, takesBooleans) {
+    // A boolean has no cast to a float, so only the way through text compiles for every type.
+    const byType =
+      `CASE pg_typeof(${cell}) WHEN 'boolean'::regtype THEN ${cell}::text::boolean::integer ` +
+      `WHEN 'real'::regtype THEN ${cell}::text::real ELSE ${cell}::text::float8 END`;
+    return `NULLIF(${takesBooleans ? byType : `${cell}::float8`}, 'NaN')`;
+  },
+  asMilliseconds: (cell, invalid) =>
+    `CASE WHEN NOT isfinite(${cell}) THEN ${invalid} ELSE floor(EXTRACT(EPOCH FROM ${cell}) * 1000)::float8 END`,
+  asText: (cell) => `${cell}::text COLLATE "C"`,
+  isFractional: (cell) => `pg_typeof(${cell}) IN ('real'::regtype, 'float8'::regtype, 'numeric'::regtype)`,
+
+  parseNumber: (value) => `CASE WHEN ${value} ~ '${DECIMAL_PATTERN}' THEN ${value}::float8 END`,
+  trim: (value, characters) => `btrim(${value}, ${characters})`,
+  isPrintableAscii: (value) => `${value} !~ '[^ -~]'`,
+  contains: (value, part) => `strpos(${value}, ${part}) > 0`,
+  mapCharacters: (value, map) =>
+    `(SELECT string_agg(${map("letter")}, '' ORDER BY place) ` +
+    `FROM unnest(string_to_array(${value}, NULL)) WITH ORDINALITY AS letters(letter, place))`,
+
+  calendarPart: (days, part) => `${STANDARD.calendarPart(days, part)}::float8`,
+  // Plain SQL cannot raise an error, but a failed cast quotes its text. The planner does not evaluate concat.
+  fail: (message) => `concat(${text(message)})::float8`,
+
+  // A lateral join leaves the table outside the fences, so that a filter on the result can use its indexes.
+  statement: ({ table, layers, outputs }) =>
+    `SELECT ${SOURCE}.*, scored.*\nFROM ${table} AS ${SOURCE} CROSS JOIN LATERAL (\n` +
+    `${chain(layers, namedOutputs(outputs), { kept: ({ carried }) => carried, fence: "OFFSET 0" })}\n) AS scored`,
+};

@@ -1,0 +1,89 @@
+// What several dialects write alike.
+
+import type { CalendarPart, Layer, Output, Sql } from "./dialect.js";
+
+/** The alias of the user's table. */
+export const SOURCE = "source";
+
+/** A decimal number. Its length is bounded, since a cast of one that overflows is an error. */
+export const DECIMAL_PATTERN = "^[+-]?([0-9]{1,99}([.][0-9]{0,99})?|[.][0-9]{1,99})([eE][+-]?[0-9]{1,2})?$";
+
+export function quoteName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** A text in single quotes. Control characters are calls of `byCode`, as shells and editors would change them. */
+export function quoteText(value: string, byCode: string): Sql {
+  const parts = value
+    .split(/(\p{Cc})/u)
+    .map((part, i) => (i % 2 ? `${byCode}(${part.charCodeAt(0)})` : `'${part.replaceAll("'", "''")}'`));
+  return parts.length === 1 ? parts[0] : `(${parts.filter((part) => part !== "''").join(" || ")})`;
+}
+
+/** `\u000a` for a line feed. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+export const STANDARD = {
+  table: (parts: readonly string[]): string => parts.map(quoteName).join("."),
+  column: (name: string): Sql => `${SOURCE}.${quoteName(name)}`,
+  calendarPart: (days: Sql, part: CalendarPart): Sql =>
+    `EXTRACT(${part === "dayOfYear" ? "DOY" : part.toUpperCase()} FROM DATE '1970-01-01' + CAST(${days} AS INTEGER))`,
+  greatest: (values: readonly Sql[]): Sql => `GREATEST(${values.join(", ")})`,
+  least: (values: readonly Sql[]): Sql => `LEAST(${values.join(", ")})`,
+};
+
+/** `CASE subject WHEN … END`, or without `subject` a CASE of conditions. With no branches it is `otherwise`. */
+export function cases(
+  subject: Sql | null,
+  branches: readonly (readonly [Sql, Sql])[],
+  otherwise = "NULL",
+): Sql {
+  if (branches.length === 0) return otherwise;
+  const whens = branches.map(([when, then]) => `WHEN ${when} THEN ${then}`);
+  const parts = ["CASE", subject, ...whens, otherwise !== "NULL" && `ELSE ${otherwise}`, "END"];
+  return parts.filter(Boolean).join(" ");
+}
+
+/** The choice at the position `index`. */
+export function choose(index: Sql, choices: readonly Sql[], otherwise?: Sql): Sql {
+  return cases(
+    index,
+    choices.map((choice, position) => [String(position), choice]),
+    otherwise,
+  );
+}
+
+export function outputValue({ value, choices }: Output, read = value): Sql {
+  return choices ? choose(read, choices) : read;
+}
+
+export function namedOutputs(outputs: readonly Output[]): string[] {
+  return outputs.map((output) => `${outputValue(output)} AS ${quoteName(output.name)}`);
+}
+
+export function select(items: readonly string[]): string {
+  return `SELECT\n  ${items.join(",\n  ")}`;
+}
+
+interface Layout {
+  /** What a layer selects before its own values. */
+  kept(layer: Layer, isFirst: boolean): readonly string[];
+  /** The FROM clause of the first layer. Without one, it reads the row of an outer query. */
+  readonly source?: string;
+  /** Keeps the engine from pasting a layer's expressions into each of their uses. */
+  readonly fence?: string;
+}
+
+/** `WITH` and the layers, followed by a SELECT of `items` from the last. */
+export function chain(layers: readonly Layer[], items: readonly string[], layout: Layout): string {
+  const tables = layers.map((layer, i) => {
+    const kept = layout.kept(layer, i === 0).join(", ");
+    const defined = layer.defined.map(([name, value]) => `${value} AS ${name}`);
+    const from = i > 0 ? layers[i - 1].name : layout.source;
+    const clauses = [select(kept ? [kept, ...defined] : defined), from && `FROM ${from}`, layout.fence];
+    return `${layer.name} AS (${clauses.filter(Boolean).join("\n")})`;
+  });
+  return `WITH ${tables.join(",\n")}\n${select(items)}\nFROM ${layers[layers.length - 1].name}`;
+}

@@ -1,0 +1,169 @@
+// Finds a value's category, in the order of `CategoryIndex.find`. What that can settle now becomes a table of texts,
+// and only a text that misses the table is trimmed, parsed and folded.
+
+import { CategoryIndex, plainForm } from "../../../bindings/data/categories.js";
+import { readNumber } from "../../../bindings/data/cells.js";
+import { typeOfCodes } from "../../../bindings/data/field-reader.js";
+import type { Field } from "../../../bindings/data/schema.js";
+import type { Sql } from "../dialects/dialect.js";
+import { cases, choose } from "../dialects/standard.js";
+import type { Query } from "../query.js";
+import { isMissingWord, missingNumbers, readCell } from "./cells.js";
+import { foldedKeys, foldInSql, WHITE_SPACE } from "./folding.js";
+import type { NumberValue, RawValue, TextValue, TypedValue, Unmatched } from "./values.js";
+
+type Branch = readonly [when: Sql, then: Sql];
+
+export function readCategories(query: Query, value: RawValue | TypedValue, field: Field): TextValue {
+  const finder = new CategoryFinder(query, field);
+  if (value.type !== "text") {
+    return { type: "text", sql: finder.find(value), texts: [...field.categories, { field, value }] };
+  }
+  const unmatched = value.texts.filter((text) => typeof text !== "string");
+  const texts = [...field.categories, ...unmatched.map((each) => ({ field, value: each.value }))];
+  const positions = value.texts.map((text) => {
+    if (typeof text !== "string") return finder.findAgain(text);
+    // A later step may know a text that this one does not.
+    return finder.codeOf(text) === finder.other ? String(texts.push(text) - 1) : finder.codeOf(text);
+  });
+  const isSame = positions.every((position, earlier) => position === String(earlier));
+  return { type: "text", sql: isSame ? value.sql : query.define(choose(value.sql, positions)), texts };
+}
+
+class CategoryFinder {
+  readonly #index: CategoryIndex;
+  /** The position of any other text. */
+  readonly other: Sql;
+
+  constructor(
+    private readonly query: Query,
+    private readonly field: Field,
+  ) {
+    this.#index = new CategoryIndex(field, field.notation);
+    this.other = String(field.categories.length);
+  }
+
+  codeOf(text: string): Sql {
+    const code = this.#index.find(text);
+    return Number.isNaN(code) ? "NULL" : String(code);
+  }
+
+  /** A value that an earlier field did not know is just as unknown to one like it. */
+  findAgain({ field, value }: Unmatched): Sql {
+    const { categories } = this.field;
+    const isAlike =
+      field.categories.length === categories.length &&
+      field.categories.every((text, i) => text === categories[i]) &&
+      new CategoryIndex(field, field.notation).folds === this.#index.folds;
+    return isAlike ? this.other : this.find(value);
+  }
+
+  find(value: RawValue | NumberValue): Sql {
+    const { query, field } = this;
+    if (value.type !== "raw") return this.#findTyped(value);
+    if (typeOfCodes(field.categories) === "date")
+      return this.#findTyped(readCell(query, value.sql, "date", field));
+    const { dialect } = query;
+    const text = query.define(`NULLIF(${dialect.asText(value.sql)}, '')`);
+    const spellings = [...new Set([...field.categories, ...field.categories.map(plainForm)])];
+    const known = this.#branches(spellings, (spelling) => query.text(spelling));
+    const exact = query.define(cases(text, known, "CAST(NULL AS INTEGER)"));
+    const rest = query.define(
+      cases(null, [[`${exact} IS NULL`, dialect.trim(text, query.text(WHITE_SPACE))]]),
+    );
+    return query.define(
+      cases(
+        null,
+        [[`${rest} IS NULL`, exact], ...this.#listedAsMissing(rest)],
+        this.#findLoosely(value.sql, rest),
+      ),
+    );
+  }
+
+  #findTyped({ type, sql }: NumberValue): Sql {
+    const { query, field } = this;
+    const numberOf = {
+      number: Number,
+      boolean: (text: string) => ["false", "true"].indexOf(text),
+      date: Date.parse,
+    }[type];
+    const forms = [...new Set(field.categories.map(plainForm))].filter((text) =>
+      Number.isFinite(numberOf(text)),
+    );
+    const known = cases(
+      sql,
+      this.#branches(forms, (text) => query.number(numberOf(text))),
+      this.other,
+    );
+    return query.define(cases(null, [[`${sql} IS NOT NULL`, known]]));
+  }
+
+  #listedAsMissing(rest: Sql): Branch[] {
+    const { query, field } = this;
+    const { missing = [], invalid = [] } = field.notation;
+    const numbers = typeOfCodes(field.categories) === "number" ? missingNumbers(field) : [];
+    const lists = [
+      [rest, [...missing, ...invalid].map((text) => query.text(text))],
+      [this.#numberIn(rest), numbers.map((number) => query.number(number))],
+    ] as const;
+    return lists.flatMap(([subject, list]) =>
+      list.length > 0 ? [[`${subject} IN (${list.join(", ")})`, "NULL"]] : [],
+    );
+  }
+
+  /** `rest` is the trimmed text of `cell`, and no category as it stands. */
+  #findLoosely(cell: Sql, rest: Sql): Sql {
+    const { query, field } = this;
+    const { folds } = this.#index;
+    const keys = folds ? foldedKeys(field.categories) : new Map<string, number>();
+    const byFold = Array.from(keys, ([key, code]): Branch => [query.text(key), String(code)]);
+    const folded = new Set(keys.values());
+    const byTrimming = field.categories.flatMap((text, code): Branch[] => {
+      if (folded.has(code) || plainForm(text) !== text) return [];
+      const forms = [...new Set([text, text.normalize("NFD")])].map((form) => query.text(form));
+      return [
+        [
+          `${["true", "false"].includes(text) ? `lower(${rest})` : rest} IN (${forms.join(", ")})`,
+          String(code),
+        ],
+      ];
+    });
+    const tries = [
+      ...this.#findNumber(cell, rest),
+      cases(null, byTrimming),
+      cases(foldInSql(query, rest, [...keys.keys()]), byFold),
+      folds ? cases(null, [[`NOT ${isMissingWord(query, rest)}`, this.other]]) : this.other,
+    ].filter((sql) => sql !== "NULL");
+    return tries.length > 1 ? `COALESCE(${tries.join(", ")})` : tries[0];
+  }
+
+  /** "7.0" finds the category "7". Only the number 7, and no text, also finds "007". */
+  #findNumber(cell: Sql, rest: Sql): Sql[] {
+    const { query, field } = this;
+    const forms = [...new Set(field.categories.map(plainForm))].filter(
+      (text) => String(readNumber(text)) === text && text !== "NaN",
+    );
+    const own = new Set(field.categories);
+    const [plain, others] = [true, false].map((isOwn) =>
+      cases(
+        this.#numberIn(rest),
+        this.#branches(
+          forms.filter((text) => own.has(text) === isOwn),
+          (text) => query.number(Number(text)),
+        ),
+      ),
+    );
+    return others === "NULL" ? [plain] : [plain, cases(null, [[query.dialect.isFractional(cell), others]])];
+  }
+
+  #numberIn(rest: Sql): Sql {
+    return this.query.define(this.query.dialect.parseNumber(rest));
+  }
+
+  /** A branch for each of `texts` that finds a category. */
+  #branches(texts: readonly string[], literalOf: (text: string) => Sql): Branch[] {
+    return texts.flatMap((text) =>
+      this.#index.find(text) < this.field.categories.length ? [[literalOf(text), this.codeOf(text)]] : [],
+    );
+  }
+}

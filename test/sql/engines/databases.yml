@@ -1,0 +1,9 @@
+name: coppice-databases
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - python-duckdb
+  - psycopg
+  - pytz

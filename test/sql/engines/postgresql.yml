@@ -1,0 +1,6 @@
+name: coppice-postgresql
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - postgresql
