@@ -1,8 +1,11 @@
+import { CoppiceError } from "../../bindings/base/errors.js";
 import { type OptionRules, resolveOptions } from "../../bindings/base/options.js";
+import { aBoolean } from "../../bindings/base/rules.js";
 import { counted } from "../../bindings/base/text.js";
 import type { Label } from "../../bindings/data/labels.js";
 import { targetKindOf } from "../../bindings/data/target.js";
 import { CLASS, chosenClass } from "../../bindings/inspection/chosen-class.js";
+import { unwrap } from "../../bindings/inspection/unwrap.js";
 import type { Estimator } from "../../bindings/models/base/estimator.js";
 import { LinearRegression } from "../../bindings/models/linear/linear-regression.js";
 import { LogisticRegression } from "../../bindings/models/linear/logistic-regression.js";
@@ -10,8 +13,8 @@ import type { Coefficient } from "../../bindings/models/linear/terms.js";
 import { FeatureSelector } from "../../bindings/workflows/selection/feature-selector.js";
 import { innerWidth, render } from "./draw/figure.js";
 import { boxKey } from "./draw/legend.js";
-import { formatSigned } from "./draw/numbers.js";
-import { type Bar, barChart } from "./draw/rows.js";
+import { extent, formatSigned } from "./draw/numbers.js";
+import { type Bar, barChart, whiskerKey } from "./draw/rows.js";
 import {
   CLASS_NAMES,
   type ClassNameOptions,
@@ -20,28 +23,38 @@ import {
   nameClasses,
   notDrawable,
 } from "./options.js";
+import { outputName } from "./units.js";
 
 export interface PlotCoefficientsOptions extends ListOptions, ClassNameOptions {
   /** The class whose coefficients to draw. Default `null`: the later of two classes, and otherwise all. */
   class?: Label | null;
+  /** Draws each number's coefficient per standard deviation of its column, so that bars compare. Default `false`. */
+  standardize?: boolean;
 }
 
-const RULES: OptionRules<PlotCoefficientsOptions> = { ...LIST_RULES, class: CLASS, classNames: CLASS_NAMES };
+const RULES: OptionRules<PlotCoefficientsOptions> = {
+  ...LIST_RULES,
+  class: CLASS,
+  classNames: CLASS_NAMES,
+  standardize: [aBoolean, false],
+};
 
 /**
- * The largest coefficients of a linear model, or of the one in a selector, as bars.
+ * The largest coefficients of a linear model, or of the one in a pipeline, search or selector, as bars with their 95%
+ * intervals.
  *
  * @returns A standalone SVG.
  * @example plotCoefficients(new LogisticRegression().fit(X, y), { classNames: ["benign", "malignant"] });
  */
-export function plotCoefficients(
-  model: LinearRegression | LogisticRegression | FeatureSelector<Estimator>,
-  options?: PlotCoefficientsOptions,
-): string {
+export function plotCoefficients(model: Estimator, options?: PlotCoefficientsOptions): string {
   const settings = resolveOptions("plotCoefficients", RULES, options);
-  const linear: unknown = model instanceof FeatureSelector ? model.estimator : model;
-  if (!(linear instanceof LinearRegression || linear instanceof LogisticRegression))
-    throw notDrawable("plotCoefficients", "a linear model, or a FeatureSelector that has one", linear);
+  const linear = linearModelOf(model);
+  if (!linear)
+    throw notDrawable(
+      "plotCoefficients",
+      "a linear model, or a pipeline or selector that ends in one",
+      model,
+    );
   const classes: readonly Label[] = linear instanceof LogisticRegression ? linear.classes : [];
   const names = nameClasses("plotCoefficients", classes, settings.classNames);
   const isMulticlass = targetKindOf(classes.length) === "multiclass";
@@ -53,36 +66,68 @@ export function plotCoefficients(
   // Two classes share one set of coefficients, which speaks for the second.
   const sign = classes.length === 2 && chosen === 0 ? -1 : 1;
   const bars = listed
-    .toSorted((a, b) => Math.abs(b.coef) - Math.abs(a.coef))
-    .slice(0, settings.top)
-    .map(({ name, feature, coef, class: label }): Bar => {
+    .map((each): Bar => {
+      const { name, feature, coef, lower, upper, class: label } = each;
       const category = name.slice(feature.length).replace("=", "= ");
+      const factor = sign * (settings.standardize ? deviationOf(each) : 1);
       return {
         name: feature,
         detail: showsAll ? `${category} for ${names[classes.indexOf(label as Label)]}`.trim() : category,
-        value: sign * coef,
-        color: sign * coef > 0 ? "orange" : "blue",
+        value: factor * coef,
+        color: factor * coef > 0 ? "orange" : "blue",
+        interval: lower === null || upper === null ? undefined : extent([factor * lower, factor * upper]),
       };
-    });
+    })
+    .sort((a, b) => Math.abs(b.value) - Math.abs(a.value))
+    .slice(0, settings.top);
+  const withInterval = bars.filter(({ interval }) => interval).length;
   const figures = bars.map(({ value }) => formatSigned(value));
 
-  let output = classes.length === 0 ? "prediction" : "class’s score";
+  let output = classes.length === 0 ? outputName("target", null) : "class’s score";
   if (classes.length > 0 && chosen !== null)
-    output = `${classes.length === 2 ? "log odds" : "score"} of ${names[chosen]}`;
+    output = outputName(classes.length === 2 ? "log odds" : "score", names[chosen]);
   const leaders = bars.slice(0, 5).map(({ name, detail }, i) => `${name} ${detail} (${figures[i]})`);
   return render(settings, {
     title: "Coefficients",
-    subtitle: "Each is in its own column’s units, so a longer bar need not matter more.",
+    subtitle: settings.standardize
+      ? "A number’s is per standard deviation of its column. A category’s is against the average one."
+      : "Each is in its own column’s units, so a longer bar need not matter more.",
     description: `Bars of a linear model's coefficients, led by ${leaders.join(", ")}.`,
-    keys: [boxKey("Positive", { fill: "orange" }), boxKey("Negative", { fill: "blue" })],
+    keys: [
+      boxKey("Positive", { fill: "orange" }),
+      boxKey("Negative", { fill: "blue" }),
+      withInterval > 0 && whiskerKey("95% interval"),
+    ],
     body: barChart(
       bars,
-      settings.xLabel ?? `Change per unit in the ${output}`,
+      settings.xLabel ?? `Change ${settings.standardize ? "" : "per unit "}in the ${output}`,
       innerWidth(settings),
       figures,
     ),
-    note:
+    note: [
       bars.length < listed.length &&
-      `The largest ${bars.length} of ${counted(listed.length, "coefficient")}.`,
+        `The largest ${bars.length} of ${counted(listed.length, "coefficient")}.`,
+      withInterval < bars.length && "No interval is drawn where it would mislead.",
+    ]
+      .filter(Boolean)
+      .join(" "),
   });
+}
+
+/** The linear model behind `model`'s predictions, if there is one. */
+export function linearModelOf(model: object): LinearRegression | LogisticRegression | null {
+  // A selector that corrects its model's probabilities has the same coefficients.
+  const { estimator } = unwrap(model);
+  const last = estimator instanceof FeatureSelector ? estimator.estimator : estimator;
+  return last instanceof LinearRegression || last instanceof LogisticRegression ? last : null;
+}
+
+/** 1 for a category. */
+function deviationOf({ name, feature, coef, perStandardDeviation }: Coefficient): number {
+  if (perStandardDeviation !== null) return perStandardDeviation / coef || 0;
+  if (name !== feature) return 1;
+  throw new CoppiceError(
+    "UNSUPPORTED",
+    "plotCoefficients: standardize needs the columns' deviations, which a model saved in format 1 lacks. Fit it again.",
+  );
 }

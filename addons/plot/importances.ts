@@ -7,7 +7,7 @@ import { FeatureSelector } from "../../bindings/workflows/selection/feature-sele
 import { innerWidth, render } from "./draw/figure.js";
 import { boxKey, type Key } from "./draw/legend.js";
 import { formatNumber } from "./draw/numbers.js";
-import { type Bar, BEHIND_WHISKER, barChart, whisker } from "./draw/rows.js";
+import { type Bar, BEHIND_WHISKER, barChart, whiskerKey } from "./draw/rows.js";
 import { aNumberList, hasFields, LIST_RULES, type ListOptions, notDrawable } from "./options.js";
 
 /** A fitted tree model, the result of `permutationImportance`, a fitted selector, or its `ranking`. */
@@ -88,11 +88,16 @@ function read(source: unknown): { bars: Bar[]; wording: Wording; keys?: Key[] } 
     const { features, importancesMean: means, importancesStd: spreads } = source;
     if (features.length > 0 && means.length === features.length && spreads.length === features.length) {
       return {
-        bars: features.map((name, j) => ({ name, value: means[j], spread: spreads[j], color: "blue" })),
+        bars: features.map((name, j) => ({
+          name,
+          value: means[j],
+          interval: [means[j] - spreads[j], means[j] + spreads[j]],
+          color: "blue",
+        })),
         wording: PERMUTATION,
         keys: [
           boxKey("Mean over the shuffles", { fill: "blue", opacity: BEHIND_WHISKER }),
-          { text: "± 1 standard deviation", sample: whisker(0, 22), sampleWidth: 22 },
+          whiskerKey("± 1 standard deviation"),
         ],
       };
     }

@@ -58,12 +58,16 @@ export const LIST_RULES: OptionRules<ListOptions> = { ...CHART_RULES, top: [whol
 export const CLASS_NAMES = [orNull(arrayOf(aString)), null] as const;
 
 /** A bare number or boolean would not read as the name of a class. */
+export function className(label: Label): string {
+  return typeof label === "string" ? label : `class ${label}`;
+}
+
 export function nameClasses(
   owner: string,
   classes: readonly Label[],
   given: readonly string[] | null,
 ): readonly string[] {
-  if (given === null) return classes.map((label) => (typeof label === "string" ? label : `class ${label}`));
+  if (given === null) return classes.map(className);
   if (given.length === classes.length) return given;
   const known = classes.length > 0 ? `the classes are ${showList(classes)}` : "the target has no classes";
   throw new CoppiceError(

@@ -14,6 +14,7 @@ import { rowChart } from "./draw/rows.js";
 import { type Attributes, circle } from "./draw/svg.js";
 import { AXES_RULES, type AxesOptions, aNumberList, hasFields, notDrawable } from "./options.js";
 import { thinnedRows } from "./thinning.js";
+import { outputName } from "./units.js";
 
 export interface PlotPartialDependenceOptions extends AxesOptions {
   /** The most rows to draw on their own, where the result has them. More are thinned at random. Default 50. */
@@ -45,7 +46,6 @@ const MEAN: Attributes = { stroke: "blue", "stroke-width": 2.5 };
 const ONE_ROW: Attributes = { stroke: "rule", "stroke-width": 1, opacity: 0.5 };
 const MEAN_DOT: Attributes = { fill: "blue", stroke: "paper" };
 const ROW_DOT: Attributes = { fill: "rule", opacity: 0.5 };
-const OUTPUT = "Mean prediction";
 /** Up to this many values, each gets a dot on the line. */
 const MAX_DOTS = 20;
 const MAX_POINTS = 40_000;
@@ -85,6 +85,11 @@ export function plotPartialDependence(
   });
 }
 
+function outputLabel({ unit = "target", class: label = null }: PartialDependence, isMean: boolean): string {
+  const name = unit === "target" ? "prediction" : outputName(unit, label);
+  return isMean ? `Mean ${name}` : name[0].toUpperCase() + name.slice(1);
+}
+
 function isPoint(value: unknown): boolean {
   return (
     value === null || isOnAxis(value) || Number.isNaN(value) || ["string", "boolean"].includes(typeof value)
@@ -108,12 +113,8 @@ function isResult(value: unknown): boolean {
   );
 }
 
-function asLine(
-  { features, average }: PartialDependence,
-  grid: Point[],
-  rows: Float64Array[],
-  settings: Settings,
-): Drawing {
+function asLine(result: PartialDependence, grid: Point[], rows: Float64Array[], settings: Settings): Drawing {
+  const { features, average } = result;
   // Custom values come in any order.
   const order = [...grid.keys()].sort((a, b) => Number(grid[a]) - Number(grid[b]));
   const xs = order.map((i) => Number(grid[i]));
@@ -125,7 +126,7 @@ function asLine(
     body: chart({
       x: { label: settings.xLabel ?? features[0], domain: extent(xs), kind, isTight: true },
       y: {
-        label: settings.yLabel ?? (rows.length > 0 ? "Prediction" : OUTPUT),
+        label: settings.yLabel ?? outputLabel(result, rows.length === 0),
         domain: extent(mean, ...own),
       },
       width,
@@ -139,12 +140,8 @@ function asLine(
   };
 }
 
-function asRows(
-  { average }: PartialDependence,
-  grid: Point[],
-  rows: Float64Array[],
-  settings: Settings,
-): Drawing {
+function asRows(result: PartialDependence, grid: Point[], rows: Float64Array[], settings: Settings): Drawing {
+  const { average } = result;
   const figures = formatColumn(Array.from(average));
   const lines = namesOf(grid).map((name, i) => ({
     name,
@@ -154,7 +151,7 @@ function asRows(
       circle([x(average[i]), 0], 5.5, MEAN_DOT),
     ],
   }));
-  const label = settings.xLabel ?? (rows.length > 0 ? "Prediction" : OUTPUT);
+  const label = settings.xLabel ?? outputLabel(result, rows.length === 0);
   return {
     keys: rows.length > 0 ? [dotKey("Mean", MEAN_DOT, 5), dotKey("One row", ROW_DOT, 2.5)] : [],
     body: rowChart(lines, { label, domain: extent(average, ...rows) }, { width: innerWidth(settings) }),
@@ -162,11 +159,8 @@ function asRows(
 }
 
 /** The first column runs along, and the second upwards. */
-function asGrid(
-  { features, average }: PartialDependence,
-  [along, up]: Point[][],
-  settings: Settings,
-): Drawing {
+function asGrid(result: PartialDependence, [along, up]: Point[][], settings: Settings): Drawing {
+  const { features, average } = result;
   const [least, greatest] = extent(average);
   const figures = formatColumn(Array.from(average));
   const cells = figures.map((_, cell) => {
@@ -174,7 +168,7 @@ function asGrid(
     return { shade: (average[at] - least) / (greatest - least || 1), text: figures[at] };
   });
   return {
-    keys: [shadeKey(OUTPUT, formatEnds(average))],
+    keys: [shadeKey(outputLabel(result, true), formatEnds(average))],
     body: heatmap(
       { label: settings.xLabel ?? features[0], names: namesOf(along) },
       { label: settings.yLabel ?? features[1], names: namesOf(up).reverse() },

@@ -5,6 +5,7 @@ import {
   arrayOf,
   aString,
   instanceOf,
+  oneOf,
   orNull,
   wholeNumber,
 } from "../../bindings/base/rules.js";
@@ -15,6 +16,7 @@ import { aLabel } from "../../bindings/data/labels.js";
 import { Matrix } from "../../bindings/data/matrix.js";
 import { columnsOf, Table } from "../../bindings/data/table.js";
 import type { ShapValues } from "../../bindings/inspection/shap.js";
+import { OUTPUT_UNITS } from "../../bindings/inspection/units.js";
 import { type Color, RAMP } from "./draw/colors.js";
 import { type Figure, innerWidth, render } from "./draw/figure.js";
 import { boxKey, dotKey, rampKey } from "./draw/legend.js";
@@ -28,8 +30,9 @@ import {
 } from "./draw/numbers.js";
 import { type Row, rowChart } from "./draw/rows.js";
 import { type Content, circle, line, rectangle } from "./draw/svg.js";
-import { hasFields, LIST_RULES, type ListOptions, nameClasses, notDrawable } from "./options.js";
+import { hasFields, LIST_RULES, type ListOptions, notDrawable } from "./options.js";
 import { thinnedRows, thinningNote } from "./thinning.js";
+import { outputName } from "./units.js";
 
 export interface PlotShapOptions extends ListOptions {
   /** The one row to explain, counted from 0. Default `null`: all rows. */
@@ -48,6 +51,7 @@ const RULES: OptionRules<PlotShapOptions> = {
 const FIELDS = {
   values: instanceOf(Matrix, "a Matrix"),
   baseValue: aFiniteNumber,
+  unit: oneOf(...OUTPUT_UNITS),
   class: orNull(aLabel),
   features: arrayOf(aString),
   data: instanceOf(Table, "a Table"),
@@ -56,6 +60,8 @@ const FIELDS = {
 const SWARM_HEIGHT = 30;
 const DOT_RADIUS = 2.25;
 const STEP_HEIGHT = 26;
+/** From the edge of the first or last row to its dot. */
+const TO_LEVEL = 9;
 const UNORDERED: Color = "rule";
 
 /**
@@ -85,12 +91,6 @@ function isAligned({ values: { shape }, features, data }: ShapValues): boolean {
   );
 }
 
-function outputName({ class: label }: ShapValues): string {
-  return label === null
-    ? "model’s output"
-    : `model’s output for ${nameClasses("plotShap", [label], null)[0]}`;
-}
-
 function swarms(result: ShapValues, settings: Settings): Figure {
   const { values, features, data } = result;
   const [rowCount, width] = values.shape;
@@ -115,7 +115,7 @@ function swarms(result: ShapValues, settings: Settings): Figure {
     }),
   );
   const axis = {
-    label: settings.xLabel ?? `SHAP value: the push on the ${outputName(result)}`,
+    label: settings.xLabel ?? `SHAP value: the push on the ${outputName(result.unit, result.class)}`,
     domain: extent(...effects, [0]),
     isTight: true,
   };
@@ -207,9 +207,11 @@ function waterfall(result: ShapValues, row: number, settings: Settings): Figure 
       name,
       detail,
       figure: `${effect > 0 ? "+" : ""}${figures[i]}`,
-      draw: (x) => [
-        line([x(levels[i]), -STEP_HEIGHT + (i > 0 ? 8 : 4)], [x(levels[i]), 8], { stroke: "muted" }),
-        i === steps.length - 1 && line([x(output), 8], [x(output), STEP_HEIGHT], { stroke: "muted" }),
+      draw: (x, height) => [
+        line([x(levels[i]), -height / 2 - (i > 0 ? 0 : TO_LEVEL)], [x(levels[i]), 8], { stroke: "muted" }),
+        line([x(levels[i + 1]), 8], [x(levels[i + 1]), height / 2 + (i < steps.length - 1 ? 0 : TO_LEVEL)], {
+          stroke: "muted",
+        }),
         rectangle([x(levels[i]), -8], [x(levels[i + 1]), 8], { fill: effect > 0 ? "orange" : "blue" }),
       ],
     }),
@@ -225,7 +227,11 @@ function waterfall(result: ShapValues, row: number, settings: Settings): Figure 
     keys: [boxKey("Raises the output", { fill: "orange" }), boxKey("Lowers it", { fill: "blue" })],
     body: rowChart(
       [level("Base value", baseValue), ...rows, level("This row", output)],
-      { label: settings.xLabel ?? `The ${outputName(result)}`, domain: extent(levels), isTight: true },
+      {
+        label: settings.xLabel ?? `The ${outputName(result.unit, result.class)}`,
+        domain: extent(levels),
+        isTight: true,
+      },
       { width: innerWidth(settings), rowHeight: STEP_HEIGHT },
     ),
   };

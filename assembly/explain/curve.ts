@@ -4,6 +4,7 @@ import { reserve } from "../memory/reserve";
 import { View } from "../memory/view";
 import { payloadAt, Sorter } from "../sort/sort";
 import { Criterion, divergence } from "../split/criterion";
+import { midpoint } from "../tree/tree";
 
 /**
  * Sorts `values` in place, `NaN` last. Writes to `losses[i]`, for `i` from 0 to `count`, the summed loss of both
@@ -51,4 +52,18 @@ export function splitLosses(
   const sorted = sorter.items.cast<f64>();
   for (let i = 0; i < count; i++) sorted[i] = values[payloadAt(sorter.items, i)];
   values.copyFrom(sorted, count);
+}
+
+/**
+ * Keeps the cuts that fall between different `values`, and returns their count. Each cut's threshold replaces a value, and
+ * the lesser of its two losses an entry of `losses`. Both lists of losses are indexed as `splitLosses` writes them.
+ */
+export function keepCuts(values: View<f64>, count: i32, losses: View<f64>, otherLosses: View<f64>): i32 {
+  let kept = 0;
+  for (let i = 1; i < count; i++) {
+    if (!(values[i - 1] < values[i])) continue;
+    values[kept] = midpoint(values[i - 1], values[i]);
+    losses[kept++] = min(losses[i], otherLosses[i]);
+  }
+  return kept;
 }

@@ -1,5 +1,5 @@
 export { addShapByBackground } from "./background";
-export { splitLosses } from "./curve";
+export { keepCuts, splitLosses } from "./curve";
 export {
   addDependenceByRows,
   addDependenceByWeights,
@@ -11,3 +11,4 @@ export {
 export { createExplainer, expectedOutput } from "./explainer";
 export { addPermutationRises, createPermuter } from "./permutation";
 export { addShapByWeights } from "./quadrature";
+export { addByGroup } from "./regroup";

@@ -87,15 +87,20 @@ function takeTerm(factor: Cholesky, matrix: View<f64>, tolerance: f64): bool {
 
 /** Replaces `vector` by the inverse of the matrix times it. */
 export function solveCholesky(factor: Cholesky, vector: View<f64>): void {
+  substituteForward(factor, vector);
+  substituteBack(factor, vector);
+}
+
+/** Solves the factor for `vector`, into `scratch`. */
+export function substituteForward(factor: Cholesky, vector: View<f64>): void {
   for (let step = 0; step < factor.rank; step++) {
     const row = factor.rowAt(step);
     factor.scratch[step] = (vector[factor.order[step]] - dot(row, factor.scratch, step)) / row[step];
   }
-  substituteBack(factor, vector);
 }
 
 /** Solves the transposed factor for the right side in `scratch`. */
-function substituteBack(factor: Cholesky, solution: View<f64>): void {
+export function substituteBack(factor: Cholesky, solution: View<f64>): void {
   solution.clear(factor.size);
   for (let step = factor.rank - 1; step >= 0; step--) {
     const row = factor.rowAt(step);

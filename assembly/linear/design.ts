@@ -125,7 +125,7 @@ export function setNumbers(
 
 /**
  * Sets a text column from category indices, whose terms start at `firstTerm`. A missing value has the index
- * `missingIndex`.
+ * `missingIndex`. Adds each row's weight to its term's entry of `termWeights`.
  */
 export function setCategories(
   design: Design,
@@ -133,12 +133,14 @@ export function setCategories(
   indices: View<f64>,
   firstTerm: i32,
   missingIndex: i32,
+  termWeights: View<f64>,
 ): void {
   for (let tile = 0, row = 0; tile < design.tileCount; tile++) {
     const terms = design.textColumn(tile, column);
     for (let i = 0; i < TILE_ROWS; i++, row++) {
       terms[i] = firstTerm;
       if (design.weights[row] > 0.0) terms[i] += isNaN(indices[row]) ? missingIndex : <i32>indices[row];
+      termWeights[terms[i]] += design.weights[row];
     }
   }
 }

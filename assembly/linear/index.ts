@@ -1,7 +1,10 @@
 export { createCholesky, factorize, removeNullSpace, solveCholesky } from "./cholesky";
+export { contributeCells } from "./contributions";
 export { createDesign, setCategories, setNumbers } from "./design";
 export { logRatio } from "./exponential";
 export { addGram, addHessianProduct, addLossGradient, addTermSums, findNegligibleRows } from "./loss";
 export { measureColumn } from "./moments";
 export { compressDesign, countEntries } from "./sparse";
 export { scoreRows, softmaxRows } from "./predict";
+export { criticalValue, twoSidedTails } from "./student";
+export { contrastVariance, separatesSomeClass, sumRowProducts } from "./variance";

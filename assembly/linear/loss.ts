@@ -165,7 +165,8 @@ export function addGram(design: Design, output: i32, gram: View<f64>): void {
   }
 }
 
-function addTileGram(design: Design, tile: i32, gram: View<f64>): void {
+/** Adds the products of a tile's terms, each row weighted by `perRow`. */
+export function addTileGram(design: Design, tile: i32, gram: View<f64>): void {
   const curvature = design.perRow;
   const termCount = design.termCount;
   for (let term = 0; term < design.denseCount; term++) {
@@ -183,7 +184,7 @@ function addTileGram(design: Design, tile: i32, gram: View<f64>): void {
 
 
 @inline
-function firstOutput(design: Design): i32 {
+export function firstOutput(design: Design): i32 {
   return i32(design.classCount == 2);
 }
 

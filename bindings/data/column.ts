@@ -23,6 +23,8 @@ export interface Column {
   readonly categories: readonly string[];
   /** How the cells were written, where they were not plain. A model that is fitted on the column keeps it. */
   readonly notation?: Notation;
+  /** Set where a sampler has added rows, which are no evidence of their own. */
+  readonly isResampled?: true;
   /** The cells themselves. Read it through `writtenOf`. */
   readonly written?: Written;
   /**

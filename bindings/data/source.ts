@@ -50,6 +50,11 @@ export function sourceColumn(
   return readColumn(name, cells, type ?? declared, onInvalid);
 }
 
+/** Whether some of the rows come from a sampler. */
+export function isResampled({ columns }: Source): boolean {
+  return columns?.some((column) => column.isResampled) ?? false;
+}
+
 function startsWithNumber(cells: ArrayLike<unknown>): boolean {
   return Number.isFinite(readNumber(cells[0]));
 }

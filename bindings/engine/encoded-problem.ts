@@ -1,13 +1,13 @@
 import { allRows } from "../base/arrays.js";
-import type { Cell } from "../data/column.js";
+import type { Cell, Column } from "../data/column.js";
 import { checkFinite } from "../data/features.js";
 import { takeRows } from "../data/list.js";
 import type { ColumnKey } from "../data/names.js";
 import type { Relations } from "../data/relations.js";
 import { readRelations, takeRelations } from "../data/relations.js";
 import { readTarget } from "../data/rows.js";
-import { SOURCE, type Source } from "../data/source.js";
-import { columnsOf, Table } from "../data/table.js";
+import { isResampled, SOURCE, type Source } from "../data/source.js";
+import { columnsOf, hasNames, Table } from "../data/table.js";
 import { cellsOfTarget, type TaggedTarget, takeTarget } from "../data/target.js";
 import type { Task } from "../data/task.js";
 import { readWeights } from "../data/weights.js";
@@ -143,8 +143,14 @@ export class EncodedProblem implements Problem {
 
   /** The same problem on another table, which has a row for each of its own. */
   withTable(X: Table, changes: Partial<ProblemParts> = {}): EncodedProblem {
-    return new EncodedProblem(new EncodedTable(X), { ...this.parts, rows: null, ...changes });
+    const table = isResampled(this.table.table[SOURCE]) ? asResampled(X) : X;
+    return new EncodedProblem(new EncodedTable(table), { ...this.parts, rows: null, ...changes });
   }
+}
+
+function asResampled(X: Table): Table {
+  const columns = columnsOf(X).map((column): Column => ({ ...column, isResampled: true }));
+  return new Table(columns, X.rowCount, hasNames(X));
 }
 
 function copyOf({ X, y, sampleWeight }: Validation): ProblemParts["validation"] {

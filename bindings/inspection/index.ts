@@ -20,3 +20,4 @@ export {
   impurityCurve,
   splitImpurity,
 } from "./splits.js";
+export type { OutputUnit } from "./units.js";

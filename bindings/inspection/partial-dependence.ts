@@ -24,6 +24,7 @@ import type { TreeModelState } from "../predictor/trees.js";
 import { CLASS, chosenClass } from "./chosen-class.js";
 import { fittedColumns, withValues } from "./inputs.js";
 import { dependenceByRecursion, dependenceOnRows, type Grid, sharesWork } from "./tree-dependence.js";
+import { type OutputUnit, rawUnit } from "./units.js";
 
 export interface PartialDependenceOptions {
   /** The most values to try per column. A text column tries its commonest categories. Default 100. */
@@ -51,6 +52,10 @@ export interface PartialDependence {
   gridValues: ColumnValues[];
   /** The mean prediction or probability at each point. With two features, the second varies fastest. */
   average: Float64Array;
+  /** What `average` is measured in. */
+  unit: OutputUnit;
+  /** The class that was followed; `null` for a regressor. */
+  class: Label | null;
   /** With `kind: "both"`, a row per input row and a column per point. */
   individual: Matrix | null;
 }
@@ -121,15 +126,17 @@ function probe(
   const { rowCount } = table;
   const given = sampleWeight ?? new Float64Array(rowCount).fill(1);
   // A power of two changes no digit, and keeps the sum of the largest predictions finite.
-  const unit = 2 ** -Math.max(Math.ceil(Math.log2(sum(given))), -1000);
-  const weights = given.map((weight) => unit * weight);
+  const scale = 2 ** -Math.max(Math.ceil(Math.log2(sum(given))), -1000);
+  const weights = given.map((weight) => scale * weight);
   const pointCount = grids.reduce((count, { values }) => count * values.length, 1);
   const average = allocateResults(pointCount, 1);
   const individual = resolved.kind === "both" ? allocateResults(rowCount, pointCount) : null;
   const axes = new Map(positions.map((j, axis) => [j, grids[axis]]));
   const trees = resolved.method === "brute" ? undefined : treeStateOf(model);
+  let unit: OutputUnit = classes.length > 0 ? "probability" : "target";
   if (resolved.method === "recursion") {
     checkRecursion(trees, resolved);
+    unit = rawUnit(trees.ensemble.link, classes.length);
     average.set(dependenceByRecursion(trees.ensemble, chosen, encodeGrid(trees, table, axes)));
   } else if (trees && sharesWork(trees.ensemble, pointCount, individual !== null)) {
     const grid = encodeGrid(trees, table, axes);
@@ -141,6 +148,8 @@ function probe(
     features: grids.map(({ name }) => name),
     gridValues: grids.map(columnValues),
     average,
+    unit,
+    class: classes[chosen] ?? null,
     individual: individual && new Matrix(individual, [rowCount, pointCount]),
   };
 }

@@ -1,4 +1,3 @@
-import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { rule } from "../base/rules.js";
@@ -6,28 +5,27 @@ import { show } from "../base/text.js";
 import { conform } from "../data/conform.js";
 import type { Features } from "../data/features.js";
 import type { Label } from "../data/labels.js";
+import { checkLimit, LIMITS } from "../data/limits.js";
 import { Matrix } from "../data/matrix.js";
+import type { Schema } from "../data/schema.js";
 import { copyOf, type Table, type TableInput } from "../data/table.js";
-import { type Ensemble, hasStatistics } from "../engine/ensemble.js";
-import { depthsOf } from "../engine/nodes.js";
-import { type Estimator, innerModelHint } from "../models/base/estimator.js";
+import { type Estimator, isEstimator, type TableState } from "../models/base/estimator.js";
+import { stateOf } from "../models/base/model.js";
+import { Equation } from "../models/linear/equation.js";
 import { treeStateOf } from "../models/trees/tree-model.js";
-import { packed } from "../predictor/packed-cache.js";
-import { allocateResults, type Block, forEachBlock, predict } from "../predictor/predict.js";
-import type { TreeModelState } from "../predictor/trees.js";
-import { allKernels } from "../runtime/extras.js";
-import { view } from "../runtime/memory.js";
-import { type Workspace, withWorkspace } from "../runtime/workspace.js";
+import { kernelArray } from "../runtime/kernel-array.js";
 import { CLASS, chosenClass } from "./chosen-class.js";
-import { gaussLegendre } from "./gauss-legendre.js";
-import { treesOf, treeWeights } from "./members.js";
+import { linearShap } from "./linear-shap.js";
+import { treeShap } from "./tree-shap.js";
+import { type OutputUnit, rawUnit } from "./units.js";
+import { sourceColumns, unwrap } from "./unwrap.js";
 
 export interface ShapOptions {
   /** The class to explain. Needed beyond two classes; with two, the default is the second. */
   class?: Label | null;
   /**
    * Rows that stand for "this column is not known". About 100 are usually enough, and time grows with their number.
-   * Default `null`: the training rows, as the trees' weights remember them.
+   * Default `null`: the training rows, as the model remembers them.
    */
   background?: TableInput | null;
 }
@@ -35,8 +33,10 @@ export interface ShapOptions {
 export interface ShapValues {
   /** A row per input row and a column per feature. With `baseValue`, a row sums to the model's output. */
   values: Matrix;
-  /** The mean output: a prediction, a probability, or for boosting the raw score. */
+  /** The mean output. */
   baseValue: number;
+  /** What the output is measured in. */
+  unit: OutputUnit;
   /** The class that was explained; `null` for a regressor. */
   class: Label | null;
   features: readonly string[];
@@ -44,10 +44,26 @@ export interface ShapValues {
   data: Table;
 }
 
-/** How one tree adds its values for a block of rows. */
-interface Method {
-  readonly baseValue: number;
-  add(tree: number, block: Block): void;
+/** A model of trees or a linear one, as far as SHAP tells them apart. */
+interface Explainer {
+  readonly schema: Schema;
+  readonly classes: readonly Label[];
+  readonly outputCount: number;
+  readonly unit: OutputUnit;
+  read(X: TableInput): Features;
+  explain(
+    output: number,
+    rows: Features,
+    background: Features | null,
+  ): { values: Float64Array; baseValue: number };
+}
+
+/** A model, and rows in its columns that the caller's later edits cannot reach. */
+export interface ShapTask {
+  readonly model: Estimator;
+  readonly data: Table;
+  readonly background: Table | null;
+  readonly label: Label | null;
 }
 
 export const SHAP_RULES: OptionRules<ShapOptions> = {
@@ -56,105 +72,101 @@ export const SHAP_RULES: OptionRules<ShapOptions> = {
 };
 
 /**
- * Shares out each prediction of a tree model among the columns, exactly, by TreeSHAP.
+ * Shares out each prediction among the columns, exactly. It takes a tree model, a linear model, or a pipeline, search
+ * or selector that ends in one.
  *
  * @example const { values, baseValue } = shapValues(forest, XTest);
  */
 export function shapValues(model: Estimator, X: TableInput, options?: ShapOptions): ShapValues {
-  const { class: label, background } = resolveOptions("shapValues", SHAP_RULES, options);
-  const { ensemble, schema, classes } = explainedState(model);
-  if (!background && !hasStatistics(ensemble)) {
-    throw new CoppiceError(
-      "INVALID_OPTION",
-      "shapValues needs the option background: a compact model, or one from ONNX, has no row counts.",
-    );
-  }
+  return explain(shapTask(model, X, resolveOptions("shapValues", SHAP_RULES, options)));
+}
+
+export function shapTask(given: Estimator, X: TableInput, options: Required<ShapOptions>): ShapTask {
+  const { estimator, prepare, isColumnwise } = unwrap(given);
+  explainerOf(estimator);
+  const model = isColumnwise ? given : (estimator as Estimator);
+  const read = (rows: TableInput): Table =>
+    copyOf(conform(stateOf(model).schema, isColumnwise ? rows : prepare(rows)));
+  const [data, background] = [read(X), options.background && read(options.background)];
+  if (background?.rowCount === 0)
+    throw new CoppiceError("TOO_FEW_ROWS", "shapValues: background has no rows. Pass at least one.");
+  checkLimit("SHAP values", data.rowCount * data.names.length, LIMITS.cells, "Explain the rows in batches.");
+  return { model, data, background, label: options.class };
+}
+
+export function explain({ model, data, background, label }: ShapTask): ShapValues {
+  const { estimator, prepare } = unwrap(model);
+  const { schema, classes, outputCount, unit, read, explain } = explainerOf(estimator);
   const chosen = chosenClass("shapValues", classes, label);
-  const output = ensemble.baseline.length > 1 ? chosen : 0;
-  const features = schema.read(X);
-  const width = ensemble.featureCount;
-  const values = allocateResults(features.rowCount, width);
-  const trees = treesOf(ensemble, output);
-  let baseValue = withWorkspace((space) => {
-    const method = background
-      ? byBackground(space, ensemble, output, schema.read(background))
-      : byWeights(space, ensemble, output, trees);
-    const take = (block: Float64Array, start: number): void => values.set(block, start * width);
-    forEachBlock(ensemble, features, Float64Array, width, take, (_kernels, _model, block) => {
-      view(Float64Array, block.results, block.rowCount * width).fill(0);
-      for (const tree of trees) method.add(tree, block);
-    });
-    return method.baseValue;
-  });
+  let { values, baseValue } = explain(
+    outputCount > 1 ? chosen : 0,
+    read(prepare(data)),
+    background && read(prepare(background)),
+  );
   // Two classes share one output, which speaks for the second.
-  if (classes.length === 2 && ensemble.baseline.length === 1 && chosen === 0) {
-    for (let i = 0; i < values.length; i++) values[i] = 0 - values[i];
-    baseValue = Number(ensemble.link === "Share") - baseValue;
+  if (classes.length === 2 && outputCount === 1 && chosen === 0) {
+    values = values.map((value) => 0 - value);
+    baseValue = Number(unit === "probability") - baseValue;
   }
-  const { scoreUnit = 1 } = ensemble;
-  for (let i = 0; scoreUnit !== 1 && i < values.length; i++) values[i] *= scoreUnit;
-  baseValue *= scoreUnit;
-  const data = copyOf(conform(schema, X));
+  const { names, rowCount } = data;
+  if (estimator !== model) values = sumBySource(values, schema.names, data);
   return {
-    values: new Matrix(values, [features.rowCount, width]),
+    values: new Matrix(values, [rowCount, names.length]),
     baseValue,
+    unit,
     class: classes[chosen] ?? null,
-    features: schema.names,
+    features: names,
     data,
   };
 }
 
-export function explainedState(model: Estimator): TreeModelState {
-  const state = treeStateOf(model);
-  if (state) return state;
+function sumBySource(
+  values: Float64Array,
+  columns: readonly string[],
+  { names, rowCount }: Table,
+): Float64Array {
+  return kernelArray(Float64Array, rowCount * names.length, (into, space, { addByGroup }) => {
+    const sources = space.put(sourceColumns(columns, names));
+    addByGroup(space.put(values), rowCount, columns.length, sources, names.length, into);
+  });
+}
+
+function explainerOf(model: object): Explainer {
+  const trees = treeStateOf(model as Estimator);
+  if (trees) {
+    const { ensemble, schema, classes } = trees;
+    return {
+      schema,
+      classes,
+      outputCount: ensemble.baseline.length,
+      unit: ensemble.scoreUnit ? "score" : rawUnit(ensemble.link, classes.length),
+      read: (X) => schema.read(X),
+      explain: (...task) => treeShap(ensemble, ...task),
+    };
+  }
+  const state: Partial<TableState & { equation: unknown; classes: readonly Label[] }> = isEstimator(model)
+    ? stateOf(model)
+    : {};
+  const { equation = state, classes = [] } = state;
+  if (equation instanceof Equation) {
+    const { schema, outputCount } = equation;
+    return {
+      schema,
+      classes,
+      outputCount,
+      unit: classes.length === 0 ? "target" : outputCount === 1 ? "log odds" : "score",
+      read(X) {
+        // A row that the model would refuse has no explanation either.
+        (model as Estimator).predict(X);
+        return schema.read(X);
+      },
+      explain: (...task) => linearShap(equation, ...task),
+    };
+  }
+  const hint =
+    isEstimator(model) && "estimator" in model ? " Pass its estimator, whose output it adjusts." : "";
   throw new CoppiceError(
     "INVALID_INPUT",
-    `shapValues takes a tree model, but got ${show(model)}.${innerModelHint(model)}`,
+    `shapValues takes a tree model, a linear model or a pipeline that ends in one, but got ${show(model)}.${hint}`,
   );
-}
-
-function byWeights(space: Workspace, ensemble: Ensemble, output: number, trees: Int32Array): Method {
-  const { createExplainer, expectedOutput, addShapByWeights } = allKernels();
-  const depth = deepest(ensemble);
-  // A path's polynomial has a factor per distinct column. Points go in pairs, one vector each.
-  const pointCount = 2 * Math.ceil(Math.min(depth, ensemble.featureCount) / 4);
-  const { points, weights } = gaussLegendre(pointCount);
-  const explainer = createExplainer(
-    packed(ensemble).address,
-    output,
-    depth,
-    space.put(points),
-    space.put(weights),
-    pointCount,
-  );
-  const weightsOf = treeWeights(ensemble, space);
-  return {
-    baseValue: trees.reduce(
-      (sum, tree) =>
-        sum + expectedOutput(explainer, tree, weightsOf(tree), ensemble.members[tree].nodes.left.length),
-      ensemble.baseline[output],
-    ),
-    add: (tree, { cells, rowCount, results }) =>
-      addShapByWeights(explainer, tree, weightsOf(tree), cells, rowCount, results),
-  };
-}
-
-function byBackground(space: Workspace, ensemble: Ensemble, output: number, background: Features): Method {
-  const { createExplainer, addShapByBackground } = allKernels();
-  const count = background.rowCount;
-  if (count === 0)
-    throw new CoppiceError("TOO_FEW_ROWS", "shapValues: background has no rows. Pass at least one.");
-  const raw = new Matrix(predict(ensemble, background, "Identity"), [count, ensemble.baseline.length]);
-  const explainer = createExplainer(packed(ensemble).address, output, deepest(ensemble), 0, 0, 0);
-  const address = space.reserve(8 * count * ensemble.featureCount);
-  background.writeRows(address, 0, count);
-  return {
-    baseValue: sum(raw.column(output)) / count,
-    add: (tree, { cells, rowCount, results }) =>
-      addShapByBackground(explainer, tree, address, count, cells, rowCount, results),
-  };
-}
-
-function deepest({ members }: Ensemble): number {
-  return members.reduce((most, { nodes }) => depthsOf(nodes).reduce((a, b) => Math.max(a, b), most), 0);
 }

@@ -186,18 +186,19 @@ function curve(
   const missingCount = values.reduce((count, value) => count + Number(Number.isNaN(value)), 0);
   const lowered = column.map((value) => (Number.isNaN(value) ? Number.NEGATIVE_INFINITY : value));
   const missingLeft = missingCount > 0 ? impuritiesAlong(lowered, training, criterion) : missingRight;
-  const ends = Array.from(values.keys()).filter((i) => values[i - 1] < values[i]);
-  const thresholds = Float64Array.from(ends, (i) => midpoint(values[i - 1], values[i]));
-  const impurities = Float64Array.from(ends, (i) =>
-    Math.min(missingRight.impurities[i], missingLeft.impurities[i + missingCount]),
-  );
+  const [thresholds, impurities] = withExtras((space, { keepCuts }) => {
+    const lists = [values, missingRight.impurities, missingLeft.impurities.subarray(missingCount)];
+    const [cuts, losses, otherLosses] = lists.map((each) => space.put(each));
+    const count = keepCuts(cuts, values.length, losses, otherLosses);
+    return [cuts, losses].map((address) => copyOut(Float64Array, address, count));
+  });
   const lowest = impurities.reduce((at, impurity, i) => (impurity < impurities[at] ? i : at), 0);
   return {
     criterion,
     thresholds,
     impurities,
     baseline: missingRight.impurities[0],
-    best: ends.length > 0 ? { threshold: thresholds[lowest], impurity: impurities[lowest] } : null,
+    best: thresholds.length > 0 ? { threshold: thresholds[lowest], impurity: impurities[lowest] } : null,
     apart: missingLeft.impurities[missingCount],
   };
 }
@@ -219,9 +220,4 @@ function impuritiesAlong(
       impurities: copyOut(Float64Array, losses, rowCount + 1).map((loss) => loss / total),
     };
   });
-}
-
-function midpoint(low: number, high: number): number {
-  const middle = low / 2 + high / 2;
-  return middle >= low && middle < high ? middle : low;
 }

@@ -46,8 +46,8 @@ test.each([
     "{ metric, posLabel }",
   ],
   [
-    "SHAP of a pipeline",
-    () => c.shapValues(new c.Pipeline({ tree: tree() }).fit(X, y), X),
+    "importances of a pipeline",
+    () => plotImportances(new c.Pipeline({ tree: tree() }).fit(X, y)),
     "INVALID_INPUT",
     "namedSteps",
   ],

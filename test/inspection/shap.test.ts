@@ -2,8 +2,8 @@ import {
   DecisionTreeClassifier,
   DecisionTreeRegressor,
   ExtraTreesRegressor,
-  LinearRegression,
   RandomForestClassifier,
+  StandardScaler,
   shapValues,
 } from "coppice";
 import { expect, test } from "vitest";
@@ -123,7 +123,7 @@ test("what cannot be explained is named", () => {
     "class",
     '"a"',
   );
-  expectError(() => shapValues(new LinearRegression().fit(X, [1, 2, 3]), X), "INVALID_INPUT", "tree model");
+  expectError(() => shapValues(new StandardScaler().fit(X), X), "INVALID_INPUT", "tree model");
   expectError(() => shapValues(new DecisionTreeRegressor(), X), "NOT_FITTED");
   expect(shapValues(new DecisionTreeRegressor().fit(X, [5, 5, 5]), X)).toMatchObject({ baseValue: 5 });
 });

@@ -80,6 +80,35 @@ describe("plotCoefficients", () => {
     expectTexts(svg, "−3", "+2");
   });
 
+  test.each([false, true])("draws each interval around its bar, with standardize %s", (standardize) => {
+    // The slope is 0.8 with a standard error of √0.12, and x has a standard deviation of √2.
+    const line = new LinearRegression().fit({ x: [1, 2, 3, 4, 5] }, [1, 3, 2, 5, 4]);
+    const svg = plotCoefficients(line, { standardize });
+    const read = readingBetween(svg, "0.0", "1.0");
+    const whisker = marksOf(svg, "line").findLast(({ stroke, y1, y2 }) => !stroke && y1 === y2);
+    const [margin, unit] = [3.182446 * Math.sqrt(0.12), standardize ? Math.SQRT2 : 1];
+    expectClose([whisker.x1, whisker.x2].map(read), [unit * (0.8 - margin), unit * (0.8 + margin)], 1e-3);
+    expectTexts(svg, "95% interval");
+  });
+
+  test.each([300, 720])("wraps long names so that they differ, at a width of %i", (width) => {
+    const long = (middle) =>
+      `${"a long way to say it, ".repeat(3)}${middle}${", and then some more".repeat(2)}`;
+    const values = ["Married-civ-spouse", "Married-AF-spouse", long("north"), long("south")];
+    const line = new LinearRegression().fit(
+      { marital_status: [...values, ...values] },
+      [1, 2, 3, 4, 2, 4, 6, 9],
+    );
+    const drawn = textsOf(plotCoefficients(line, { width })).join("").replaceAll(" ", "");
+    for (const part of [
+      "marital_status=Married-civ-spouse",
+      "marital_status=Married-AF-spouse",
+      "north",
+      "south",
+    ])
+      expect(drawn).toContain(part);
+  });
+
   test("turns the signs round for the first of two classes", () => {
     const model = new LogisticRegression().fit([[1], [2], [3], [4]], ["no", "no", "yes", "yes"]);
     expectTexts(plotCoefficients(model), "+0.958", "Change per unit in the log odds of yes");

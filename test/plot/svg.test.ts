@@ -33,7 +33,7 @@ describe("users' text stays text", () => {
   test("a long name keeps both ends, whole characters, and all of itself as a tooltip", () => {
     const feature = `start${"🌳".repeat(60)}end`;
     const svg = plots.plotImportances([{ feature, importance: 1 }]);
-    expect(textsOf(svg)).toContainEqual(expect.stringMatching(/^start🌳+…🌳+end$/u));
+    expect(textsOf(svg).slice(1, 3).join("\n")).toMatch(/^start🌳+\n🌳+…🌳+end$/u);
     expect(svg).toContain(`<title>${feature}</title>`);
   });
 });

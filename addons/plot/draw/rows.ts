@@ -2,26 +2,27 @@
 
 import { type Axis, bottomAxis, createScale } from "./axis.js";
 import type { Color } from "./colors.js";
-import type { Block } from "./legend.js";
+import type { Block, Key } from "./legend.js";
 import { extent, formatColumn } from "./numbers.js";
-import { type Content, line, mark, rectangle, shifted, tooltip } from "./svg.js";
-import { BODY, label, lineHeight, SMALL, textWidth, widest, wrap } from "./text.js";
+import { rowNames } from "./row-names.js";
+import { type Content, line, mark, rectangle, shifted } from "./svg.js";
+import { label, SMALL, widest } from "./text.js";
 
 export interface Row {
   readonly name: string;
-  /** Follows the name, and keeps its place when the name is shortened. */
+  /** Follows the name, or stands below it where they need more than a line. */
   readonly detail?: string;
   /** Stands in a column at the right. */
   readonly figure: string;
   /** The row's marks, centred on y = 0. */
-  draw(x: (value: number) => number): Content;
+  draw(x: (value: number) => number, height: number): Content;
 }
 
 export interface Bar extends Pick<Row, "name" | "detail"> {
   readonly value: number;
   readonly color: Color;
-  /** Half the length of a whisker around the bar's end. */
-  readonly spread?: number;
+  /** The ends of a whisker. */
+  readonly interval?: readonly [number, number];
 }
 
 /** The opacity of a bar against which a whisker must show. */
@@ -29,13 +30,15 @@ export const BEHIND_WHISKER = 0.6;
 
 const GAP = 10;
 const INSET = 5;
+const NAME_PADDING = 6;
 /** The most that the names take of the width. */
 const NAME_SHARE = 0.38;
 
 export interface RowLayout {
   readonly width: number;
+  /** A row whose name needs more is higher. */
   readonly rowHeight?: number;
-  /** How many lines a name may take. */
+  /** How many lines a name may take, unless it needs more to differ from another. */
   readonly nameLines?: number;
   /** A value to mark with a line through all rows. */
   readonly origin?: number;
@@ -44,14 +47,9 @@ export interface RowLayout {
 export function rowChart(
   rows: readonly Row[],
   axis: Axis,
-  { width, rowHeight = 24, nameLines = 1, origin }: RowLayout,
+  { width, rowHeight = 24, nameLines = 2, origin }: RowLayout,
 ): Block {
-  const mostForNames = NAME_SHARE * width;
-  const detailWidths = rows.map(({ detail }) =>
-    detail ? Math.min(textWidth(detail, SMALL), mostForNames / 2) + 5 : 0,
-  );
-  const [, wanted] = extent(rows.map(({ name }, i) => textWidth(name, BODY) + detailWidths[i]));
-  const nameWidth = Math.min(wanted, mostForNames);
+  const { nameWidth, names } = rowNames(rows, NAME_SHARE * width, nameLines);
   const left = nameWidth + GAP;
   const right =
     width -
@@ -61,32 +59,26 @@ export function rowChart(
       SMALL,
     );
   const scale = createScale(axis, [left + INSET, right - INSET]);
-  const bottom = rows.length * rowHeight + 4;
+  const heights = names.map(({ height }) => Math.max(rowHeight, height + NAME_PADDING));
+  const tops = [0];
+  for (const height of heights) tops.push(tops[tops.length - 1] + height);
+  const bottom = tops[rows.length] + 4;
   const below = bottomAxis(axis.label, scale, [left, right], width);
   const marks = [
     scale.ticks.map(({ position }) => line([position, 0], [position, bottom], { stroke: "grid" })),
     origin !== undefined && line([scale.at(origin), 0], [scale.at(origin), bottom], { stroke: "rule" }),
-    rows.map(({ name, detail, figure, draw }, i) =>
+    rows.map(({ figure, draw }, i) =>
       shifted(
         0,
-        (i + 0.5) * rowHeight,
-        rowName(name, nameWidth - detailWidths[i], nameLines),
-        !!detail && label(detail, [nameWidth, 0.35], SMALL, { anchor: "end", maxWidth: detailWidths[i] - 5 }),
-        draw(scale.at),
+        tops[i] + heights[i] / 2,
+        names[i].marks,
+        draw(scale.at, heights[i]),
         label(figure, [width, 0], SMALL, { anchor: "end" }),
       ),
     ),
     shifted(0, bottom, below.marks),
   ];
   return { height: bottom + below.height, marks };
-}
-
-function rowName(name: string, room: number, maxLines: number): Content {
-  const lines = wrap(name, room, BODY, maxLines);
-  const marks = lines.map((text, i) =>
-    label(text, [room, (i - (lines.length - 1) / 2) * lineHeight(BODY)], BODY, { anchor: "end" }),
-  );
-  return textWidth(name, BODY) > room + 0.01 ? mark("g", {}, tooltip(name), marks) : marks;
 }
 
 /** Bars from 0. `figures` stand beside them; by default, the values to the digits that the largest needs. */
@@ -96,22 +88,26 @@ export function barChart(
   width: number,
   figures = formatColumn(bars.map(({ value }) => value)),
 ): Block {
-  const ends = bars.flatMap(({ value, spread = 0 }) => [value - spread, value + spread]);
+  const ends = bars.flatMap(({ value, interval = [] }) => [value, ...interval]);
   const rows = bars.map(
-    ({ name, detail, value, color, spread }, i): Row => ({
+    ({ name, detail, value, color, interval }, i): Row => ({
       name,
       detail,
       figure: figures[i],
       draw: (x) => [
         rectangle([x(0), -8], [x(value), 8], {
           fill: color,
-          opacity: spread === undefined ? undefined : BEHIND_WHISKER,
+          opacity: interval && BEHIND_WHISKER,
         }),
-        !!spread && whisker(x(value - spread), x(value + spread)),
+        !!interval && interval[0] < interval[1] && whisker(x(interval[0]), x(interval[1])),
       ],
     }),
   );
   return rowChart(rows, { label: axisLabel, domain: extent(ends, [0]), isTight: true }, { width, origin: 0 });
+}
+
+export function whiskerKey(text: string): Key {
+  return { text, sample: whisker(0, 22), sampleWidth: 22 };
 }
 
 export function whisker(from: number, to: number): Content {

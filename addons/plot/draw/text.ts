@@ -39,6 +39,8 @@ const OTHER_WIDTHS: readonly (readonly [characters: RegExp, width: number])[] = 
   [/[\u0600-\u1fff\u2e80-\ud7ff]/, 110],
 ];
 const WIDEST = 140;
+/** A line may end after one of these. */
+const JOINERS = ["_", "-"];
 
 export function textWidth(text: string, font: Font): number {
   let width = 0;
@@ -76,7 +78,10 @@ export function wrap(text: string, maxWidth: number, font: Font, maxLines: numbe
     const count = Math.max(countFitting(rest, maxWidth, font), 1);
     if (count === rest.length || lines.length === maxLines - 1)
       return [...lines, shorten(rest.join(""), maxWidth, font, rest.includes(" ") ? " … " : "…")];
-    const gap = Math.max(rest.lastIndexOf(" ", count), rest.lastIndexOf("_", count - 1) + 1);
+    const gap = Math.max(
+      rest.lastIndexOf(" ", count),
+      ...JOINERS.map((each) => rest.lastIndexOf(each, count - 1) + 1),
+    );
     const end = gap > count / 3 ? gap : count;
     lines.push(rest.slice(0, end).join(""));
     rest = rest.slice(rest[end] === " " ? end + 1 : end);

@@ -95,6 +95,18 @@ export function checkKnownLabels(model: { readonly task: Task }, truth: ArrayLik
   if (classes) checkSharedLabels(encodeLabels(truth, "truth").classes, classes);
 }
 
+/** The key of a workflow's `Inner`, or of `null` if it changes what its model predicts. */
+export const INNER = Symbol("coppice.inner");
+
+/** The fitted model whose predictions a workflow passes on. */
+export interface Inner {
+  readonly estimator: object;
+  /** `X` as that model takes it. */
+  prepare(X: TableInput): TableInput;
+  /** The fitted steps that `prepare` runs. */
+  readonly transformers: readonly object[];
+}
+
 /** For the error of a function that looks inside a model and was given a workflow. */
 export function innerModelHint(value: unknown): string {
   if (!isEstimator(value)) return "";

@@ -10,6 +10,7 @@ import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { withExtras } from "../../runtime/extras.js";
 import { view } from "../../runtime/memory.js";
 import { type LinearOptions, missingValueError } from "./options.js";
+import { Statistics, UNKNOWN } from "./statistics.js";
 import { type Coefficient, Terms } from "./terms.js";
 
 /** Rows are scored in batches of about this many cells, which stay in cache. */
@@ -28,6 +29,8 @@ export class Equation {
     readonly terms: Terms,
     readonly means: Float64Array,
     readonly coefficients: Float64Array,
+    /** `null` in a model from format 1. */
+    readonly statistics: Statistics | null,
   ) {
     this.outputCount = coefficients.length / (terms.count + 1);
   }
@@ -46,12 +49,14 @@ export class Equation {
       terms,
       means,
       saved.get("coefficients", finiteNumbers((terms.count + 1) * outputCount)),
+      saved.has("statistics") ? Statistics.load(saved.part("statistics"), terms, outputCount) : null,
     );
   }
 
   save(): object {
-    const { schema, terms, means, coefficients } = this;
-    return { schema: schema.save(), gapTerms: terms.missingTerms, means, coefficients };
+    const { schema, terms, means, coefficients, statistics } = this;
+    const saved = { schema: schema.save(), gapTerms: terms.missingTerms, means, coefficients };
+    return statistics ? { ...saved, statistics: statistics.save() } : saved;
   }
 
   /** The coefficients as users read them: [output][term]. */
@@ -64,14 +69,22 @@ export class Equation {
     return coef;
   }
 
-  /** The entries of `coef`, with their names. */
+  /** The entries of `coef`, with their names and intervals. */
   describe(): Coefficient[] {
-    const { names, columns, count } = this.terms;
-    return Array.from(this.coef(), (coef, at) => ({
-      name: names[at % count],
-      feature: this.schema.names[columns[at % count]],
-      coef,
-    }));
+    const { schema, terms, statistics } = this;
+    const all = this.coef();
+    const uncertainties = statistics?.uncertainties(all);
+    return Array.from(all, (coef, at) => {
+      const j = terms.columns[at % terms.count];
+      return {
+        name: terms.names[at % terms.count],
+        feature: schema.names[j],
+        coef,
+        ...(uncertainties?.[at] ?? UNKNOWN),
+        perStandardDeviation:
+          statistics && terms.categoryCounts[j] < 0 ? coef * statistics.deviations[j] : null,
+      };
+    });
   }
 
   /** The scores of a row whose numbers are 0 and which has no category. */
@@ -90,7 +103,7 @@ export class Equation {
     const coefficients = this.coefficients.slice();
     const baseline = coefficients.subarray(-this.outputCount);
     for (let k = 0; k < baseline.length; k++) baseline[k] += shifts[k];
-    return new Equation(this.schema, this.terms, this.means, coefficients);
+    return new Equation(this.schema, this.terms, this.means, coefficients, this.statistics);
   }
 
   /** Each row's outputs or, given a count of classes, its probabilities. */

@@ -3,6 +3,7 @@
 import { copyIn, copyOut, view } from "../../runtime/memory.js";
 import type { Preconditioner } from "./conjugate-gradients.js";
 import type { Objective, Point } from "./objective.js";
+import { MAX_ERRORS, type Optimum } from "./optimum.js";
 import { centerOutputs } from "./vectors.js";
 
 /** Factors may take 128 MiB: 4,096 terms for one output, or 129 for a thousand. */
@@ -24,6 +25,11 @@ export function factorCost({ scaling, outputCount, entriesPerRow }: Objective): 
   const text = features.names.length + 1 - dense;
   const gram = rows * ((dense * dense) / 2 + 8 * text * (dense + text / 2));
   return (gram + (slots * slots * slots) / 3) / (rows * (2 * dense + 16 * text + 16));
+}
+
+/** Rounding error grows with the steps of a factorisation, and as a random walk with the rows. */
+export function rankTolerance(size: number, rowCount: number): number {
+  return 4 * Number.EPSILON * (size + 4 * Math.sqrt(rowCount));
 }
 
 /** Factors of the Hessian at the point that was evaluated last before `update`. */
@@ -57,6 +63,12 @@ export abstract class Factors implements Preconditioner {
       kernels.solveCholesky(factor, this.vector + 8 * output * scaling.slotCount);
     });
     return copyOut(Float64Array, this.vector, vector.length);
+  }
+
+  /** A copy of the matrix behind the latest factor, which must be the only one and not yet spent. */
+  curvatureAt({ loss }: Point): Optimum["curvature"] {
+    const { size } = this.objective;
+    return size > MAX_ERRORS ? null : { loss, hessian: copyOut(Float64Array, this.matrix, size * size) };
   }
 
   /** Whether the latest factors left out more than the columns' own collinearity explains. It spends the factors. */
@@ -96,8 +108,7 @@ export abstract class Factors implements Preconditioner {
   /** Factorises `matrix` with `ridge` on its diagonal, and returns the rank. */
   protected factorize(factor: number, ridge: Float64Array, looseness = 1): number {
     const { kernels, scaling } = this.objective;
-    // Rounding error grows with the steps of the factorisation, and as a random walk with the rows.
-    const tolerance = 4 * Number.EPSILON * (ridge.length + 4 * Math.sqrt(scaling.features.rowCount));
+    const tolerance = rankTolerance(ridge.length, scaling.features.rowCount);
     copyIn(this.vector, ridge);
     return kernels.factorize(factor, this.matrix, this.vector, looseness * tolerance);
   }

@@ -4,6 +4,7 @@ import { Diagonal } from "./diagonal.js";
 import { BlockFactors, factorCost } from "./factors.js";
 import { solveManyCategories } from "./many-categories.js";
 import type { Objective } from "./objective.js";
+import type { Optimum } from "./optimum.js";
 import { dot, plusScaled } from "./vectors.js";
 
 // Gains are in units of the target's variance.
@@ -19,14 +20,14 @@ const CHEAP_FACTORS = 40;
  * The parameters of least squared error, for targets of about unit size. One Newton step would be exact but for
  * rounding, which the normal equations magnify, so steps are repeated on the true residuals until they gain nothing.
  */
-export function solveLeastSquares(objective: Objective): Float64Array {
+export function solveLeastSquares(objective: Objective): Optimum {
   const { slotCount, denseCount, features } = objective.scaling;
   let point = objective.evaluate(new Float64Array(slotCount));
   const cost = factorCost(objective);
   if (cost > CHEAP_FACTORS && slotCount > 2 * denseCount) {
     const budget = Number.isFinite(cost) ? cost : 10 * slotCount;
     const parameters = solveManyCategories(objective, point, budget, LARGE_GAIN);
-    if (parameters) return parameters;
+    if (parameters) return { parameters, curvature: null };
   }
   const factors = Number.isFinite(cost) ? new BlockFactors(objective).update() : null;
   const accuracy = {
@@ -49,7 +50,10 @@ export function solveLeastSquares(objective: Objective): Float64Array {
     if (next.loss <= point.loss * (1 + 1e-12)) point = next;
     else if (round > 0) break;
   }
-  if (gain <= LARGE_GAIN) return factors?.shortest(point, LARGE_GAIN) ?? point.parameters;
+  if (gain <= LARGE_GAIN) {
+    const curvature = factors?.curvatureAt(point) ?? null;
+    return { parameters: factors?.shortest(point, LARGE_GAIN) ?? point.parameters, curvature };
+  }
   throw new CoppiceError(
     "NO_OPTIMUM",
     "LinearRegression did not converge: its columns are too many and too nearly collinear. Select fewer.",

@@ -17,6 +17,8 @@ import { measureColumns } from "./moments.js";
 import { Objective } from "./objective.js";
 import { LINEAR_RULES, type LinearOptions } from "./options.js";
 import { Scaling } from "./scaling.js";
+import { deferErrors } from "./standard-errors.js";
+import { Statistics } from "./statistics.js";
 import type { Coefficient } from "./terms.js";
 
 /**
@@ -43,7 +45,7 @@ export class LinearRegression extends /* @__PURE__ */ regressorOf(BaseEstimator<
     return this.state.terms.names;
   }
 
-  /** Each coefficient with its name. `console.table` prints it well. */
+  /** Each coefficient with its name, standard error, 95% interval and p-value. `console.table` prints it well. */
   get coefficients(): Coefficient[] {
     return this.state.describe();
   }
@@ -78,10 +80,19 @@ export class LinearRegression extends /* @__PURE__ */ regressorOf(BaseEstimator<
     const center = this.options.fitIntercept ? means[0] : 0;
     const scale = Math.max(deviations[0], Math.abs(means[0] - center)) || 1;
     const targets = values.map((value, row) => (scaling.shares[row] > 0 ? (value - center) / scale : 0));
-    const parameters = withExtras((space, kernels) =>
-      solveLeastSquares(new Objective(space, kernels, scaling, targets, 1)),
-    );
-    return scaling.toEquation(parameters, scale).shifted([center]);
+    return withExtras((space, kernels) => {
+      const objective = new Objective(space, kernels, scaling, targets, 1);
+      const optimum = solveLeastSquares(objective);
+      const errors = deferErrors(problem, {
+        ...optimum,
+        scaling,
+        targets,
+        classCount: 1,
+        targetScale: scale,
+      });
+      const statistics = new Statistics(scaling.deviations, objective.termShares, errors);
+      return scaling.toEquation(optimum.parameters, statistics, scale).shifted([center]);
+    });
   }
 
   protected saveState(equation: Equation): object {

@@ -26,6 +26,8 @@ import { solveLogistic } from "./newton.js";
 import { Objective } from "./objective.js";
 import { LINEAR_RULES, type LinearOptions } from "./options.js";
 import { Scaling } from "./scaling.js";
+import { deferErrors } from "./standard-errors.js";
+import { Statistics } from "./statistics.js";
 import type { Coefficient } from "./terms.js";
 import { centerOutputs } from "./vectors.js";
 
@@ -91,7 +93,7 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
     return this.state.equation.terms.names;
   }
 
-  /** Each coefficient with its name, class and odds ratio. `console.table` prints it well. */
+  /** Each coefficient with its name, standard error, 95% interval, p-value, class and odds ratio. `console.table` prints it well. */
   get coefficients(): Required<Coefficient>[] {
     const { equation, classes } = this.state;
     const scored = classes.slice(-equation.outputCount);
@@ -135,21 +137,36 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
     const { source, weights: sampleWeight } = problem;
     const labels = targetOf(problem, "classification") as EncodedLabels;
     const { C, penalty, standardize, classWeight, maxIter, fitIntercept } = this.options;
-    const { classes, targets, weights, prior } = weighClasses(labels, sampleWeight, classWeight);
+    const { classes, targets, weights, prior, isReweighted } = weighClasses(
+      labels,
+      sampleWeight,
+      classWeight,
+    );
     const scaling = new Scaling(source, weights, this.options, {
       strength: penalty ? 1 / C : 0,
       standardize,
     });
-    const { parameters, iterations } = withExtras((space, kernels) => {
+    return withExtras((space, kernels) => {
       const objective = new Objective(space, kernels, scaling, targets, classes.length);
       const cold = new Float64Array(objective.size);
       const scores = fitIntercept ? priorScores(prior) : [];
       for (let k = 0; k < scores.length; k++) cold[k * scaling.slotCount] = scores[k];
       const earlier = this.#warmEquation(classes);
-      return solveLogistic(objective, cold, earlier && scaling.toParameters(earlier), maxIter);
+      const optimum = solveLogistic(objective, cold, earlier && scaling.toParameters(earlier), maxIter);
+      const errors =
+        isReweighted || kernels.separatesSomeClass(objective.design)
+          ? null
+          : deferErrors(problem, {
+              ...optimum,
+              scaling,
+              targets,
+              classCount: classes.length,
+              targetScale: 1,
+            });
+      const statistics = new Statistics(scaling.deviations, objective.termShares, errors);
+      const equation = scaling.toEquation(optimum.parameters, statistics);
+      return { schema: equation.schema, classes, equation, prior, iterations: optimum.iterations };
     });
-    const equation = scaling.toEquation(parameters);
-    return { schema: equation.schema, classes, equation, prior, iterations };
   }
 
   /** Each row's score for each row of `coef`. With two classes, that is the log odds of the later one. */
@@ -218,18 +235,24 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
   }
 }
 
+interface WeighedClasses<L extends Label> {
+  readonly classes: readonly L[];
+  readonly targets: Float64Array;
+  readonly weights: Float64Array | null;
+  readonly prior: Float64Array;
+  /** Whether class weights make some rows count for more or less than they are. */
+  readonly isReweighted: boolean;
+}
+
 /** A class of weight 0 is absent: no finite intercept would give it probability 0. */
 function weighClasses<L extends Label>(
   encoded: EncodedLabels<L>,
   sampleWeight: Float64Array | null,
   classWeight: ClassWeight,
-): { classes: readonly L[]; targets: Float64Array; weights: Float64Array | null; prior: Float64Array } {
+): WeighedClasses<L> {
   const { classes: all, indices } = encoded;
-  const weights = applyClassWeights(
-    classWeightsOf(classWeight, encoded, sampleWeight),
-    encoded.indices,
-    sampleWeight,
-  );
+  const classWeights = classWeightsOf(classWeight, encoded, sampleWeight);
+  const weights = applyClassWeights(classWeights, indices, sampleWeight);
   const shares = classTotals(indices, all.length, weights);
   const classes = Object.freeze(all.filter((_, k) => shares[k] > 0));
   if (classes.length < 2) {
@@ -241,7 +264,8 @@ function weighClasses<L extends Label>(
   let next = 0;
   const positions = shares.map((share) => (share > 0 ? next++ : 0));
   const targets = new Float64Array(indices).map((index) => positions[index]);
-  return { classes, targets, weights, prior: toShares(shares.filter((share) => share > 0)) };
+  const isReweighted = shares.some((share, k) => share > 0 && (classWeights?.[k] ?? 1) !== 1);
+  return { classes, targets, weights, prior: toShares(shares.filter((share) => share > 0)), isReweighted };
 }
 
 function toShares(totals: Float64Array): Float64Array {

@@ -6,6 +6,7 @@
 
 import { CoppiceError } from "../../base/errors.js";
 import type { Objective, Point } from "./objective.js";
+import type { Optimum } from "./optimum.js";
 import { StepFinder } from "./step-finder.js";
 import { dot, plusScaled } from "./vectors.js";
 
@@ -24,7 +25,7 @@ export function solveLogistic(
   cold: Float64Array,
   warm: Float64Array | null,
   maxIter: number,
-): { parameters: Float64Array; iterations: number } {
+): Optimum & { iterations: number } {
   const { isPenalized, shares } = objective.scaling;
   const steps = new StepFinder(objective);
   let point = objective.evaluate(cold);
@@ -44,10 +45,12 @@ export function solveLogistic(
     const fellShort = gain > LEAST_GAIN * point.loss && dot(point.gradient, step) > SHORT * gain;
     if (!isPenalized && (point.loss < separatedLoss || (isFinal && fellShort))) throw separableError();
     if (!isFinal || (fellShort && !hasStalled)) continue;
+    const curvature = steps.exactFactors?.curvatureAt(point) ?? null;
     // A long step can carry separable rows so far that they no longer show in the slope.
     if (!isPenalized && steps.factors?.hasLostCurvature()) throw separableError();
     return {
       parameters: steps.factors?.shortest(point, FINAL_GAIN * coldLoss) ?? point.parameters,
+      curvature,
       iterations,
     };
   }

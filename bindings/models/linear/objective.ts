@@ -1,4 +1,5 @@
 import { sum } from "../../base/arrays.js";
+import { takeValues } from "../../data/column.js";
 import { checkLimit, LIMITS } from "../../data/limits.js";
 import type { Kernels } from "../../runtime/extras.js";
 import { copyIn, copyOut, view } from "../../runtime/memory.js";
@@ -34,6 +35,8 @@ export class Objective {
   readonly dampingWeights: Float64Array;
   /** The mean count of entries in a row, where rows are stored without their zeros. */
   readonly entriesPerRow: number | null;
+  /** Each term's share of the rows; 0 for a number. */
+  readonly termShares: Float64Array;
   readonly #input: number;
   readonly #output: number;
 
@@ -65,15 +68,17 @@ export class Objective {
       cells,
     );
     view(Float64Array, cells, rowCount).fill(Number(scaling.hasIntercept));
+    const bySlot = space.zeros(Float64Array, slotCount);
     kernels.setNumbers(design, 0, cells, 0, 0, 1);
     for (let j = 0, text = 0; j < names.length; j++) {
       const slot = slots[terms.firstTerms[j]];
       features.writeColumn(cells, j);
       if (terms.categoryCounts[j] >= 0)
-        kernels.setCategories(design, text++, cells, slot, terms.categoryCounts[j]);
+        kernels.setCategories(design, text++, cells, slot, terms.categoryCounts[j], bySlot);
       else kernels.setNumbers(design, slot, cells, means[j], scaling.center(j), scales[slot]);
     }
     this.design = design;
+    this.termShares = takeValues(view(Float64Array, bySlot, slotCount), slots);
     this.dampingWeights = new Float64Array(slotCount).fill(1);
     this.entriesPerRow = denseCount > MIN_SPARSE_COLUMNS ? this.#compress() : null;
   }

@@ -11,6 +11,7 @@ import type { Source } from "../../data/source.js";
 import { Equation } from "./equation.js";
 import { measureColumns, rowShares } from "./moments.js";
 import { type LinearOptions, missingValueError } from "./options.js";
+import type { Statistics } from "./statistics.js";
 import { Terms } from "./terms.js";
 
 /** The penalty is `strength / 2` times the squared coefficients, against the weighted sum of the rows' losses. */
@@ -24,14 +25,16 @@ export interface Penalty {
 const MAX_STRENGTH = 1e200;
 
 export class Scaling {
-  readonly features: Features;
+  features: Features;
   readonly terms: Terms;
   readonly hasIntercept: boolean;
   readonly isPenalized: boolean;
   /** The rows' weights, which sum to 1. */
   readonly shares: Float64Array;
+  readonly totalWeight: number;
   /** Per column; 0 for text. */
   readonly means: Float64Array;
+  readonly deviations: Float64Array;
   /** Each term's slot. */
   readonly slots: Int32Array;
   /** The count of slots before the first category. */
@@ -71,6 +74,8 @@ export class Scaling {
     this.isPenalized = penalty.strength > 0;
     this.shares = shares;
     this.means = means.map((mean, j) => (isText[j] ? 0 : mean));
+    this.deviations = deviations.map((deviation, j) => (isText[j] ? 0 : deviation));
+    this.totalWeight = total;
     this.slots = new Int32Array(terms.count);
     this.denseCount = 1 + isText.filter((text) => !text).length;
     this.scales = new Float64Array(terms.count + 1).fill(1);
@@ -96,13 +101,18 @@ export class Scaling {
     return this.scales.length;
   }
 
+  /** Puts the cells out of reach of the caller's later edits. */
+  ownRows(): void {
+    this.features = this.features.copy();
+  }
+
   /** What is subtracted from numeric column `j`. */
   center(j: number): number {
     return this.hasIntercept ? this.means[j] : 0;
   }
 
   /** `parameters` in the columns' own units, with every output multiplied by `outputScale`. */
-  toEquation(parameters: Float64Array, outputScale = 1): Equation {
+  toEquation(parameters: Float64Array, statistics: Statistics, outputScale = 1): Equation {
     const { terms, slots, scales, slotCount, means } = this;
     const outputCount = parameters.length / slotCount;
     const coefficients = new Float64Array(parameters.length);
@@ -116,7 +126,8 @@ export class Scaling {
       }
       coefficients[terms.count * outputCount + k] = baseline;
     }
-    if (coefficients.every(Number.isFinite)) return new Equation(this.#schema, terms, means, coefficients);
+    if (coefficients.every(Number.isFinite))
+      return new Equation(this.#schema, terms, means, coefficients, statistics);
     throw new CoppiceError(
       "NO_OPTIMUM",
       "A coefficient is too large for a number. Rescale the tiniest columns.",

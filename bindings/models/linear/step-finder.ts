@@ -67,6 +67,13 @@ export class StepFinder {
     return Number.isFinite(gain) && gain >= dot(safe, point.gradient) ? step : safe;
   }
 
+  /** The factors, if the latest step made them of the whole Hessian, with no damping and no row left out. */
+  get exactFactors(): Factors | null {
+    const { outputCount, entriesPerRow } = this.#objective;
+    const isWhole = this.factors instanceof JointFactor || (this.#isAlwaysFresh && outputCount === 1);
+    return isWhole && entriesPerRow === null ? this.factors : null;
+  }
+
   /** Damps more after a step that had to be shortened to `length`, and less after any other. */
   learn(length: number): void {
     if (length < 1)

@@ -11,6 +11,15 @@ export interface Coefficient {
   readonly feature: string;
   /** The change in the prediction, or in a class's log odds, per unit of the column. */
   readonly coef: number;
+  /** How far `coef` would vary from sample to sample. It and the next three are `null` where they would mislead. */
+  readonly standardError: number | null;
+  /** The ends of the 95% interval of `coef`. */
+  readonly lower: number | null;
+  readonly upper: number | null;
+  /** The chance of a coefficient this far from 0, in either direction, if the true one were 0. */
+  readonly pValue: number | null;
+  /** `coef` times its column's standard deviation, which compares columns in different units. `null` for a category. */
+  readonly perStandardDeviation: number | null;
   /** Classifiers only: the class that it speaks for. Of two classes, that is the later one. */
   readonly class?: Label;
   /** Classifiers only: `exp(coef)`, the factor by which one unit multiplies the odds. */

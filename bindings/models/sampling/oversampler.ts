@@ -110,5 +110,6 @@ function readVariables(table: Table, categorical: readonly ColumnKey[]): Variabl
 function withNewRows(column: Column, extended: Float64Array): Column {
   const values = column.type === "date" ? extended.map(Math.round) : extended;
   values.set(column.values);
-  return column.type === "text" ? nameRare({ ...column, values }) : { ...column, values };
+  const whole = column.type === "text" ? nameRare({ ...column, values }) : { ...column, values };
+  return values.length > column.values.length ? { ...whole, isResampled: true } : whole;
 }

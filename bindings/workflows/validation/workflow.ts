@@ -14,6 +14,8 @@ import { probabilitiesOf } from "../../metrics/scoring.js";
 import {
   defaultScore,
   type Estimator,
+  INNER,
+  type Inner,
   isEstimator,
   TableModel,
   type TableState,
@@ -56,6 +58,14 @@ export abstract class Workflow<
   /** @internal */
   override get [OWN_FIT_RULES](): OptionRules<GroupedFitOptions> {
     return GROUPED_FIT_RULES;
+  }
+
+  /** @internal */
+  get [INNER](): Inner | null {
+    const { estimator, transformers = [] }: State & Partial<Inner> = this.state;
+    return this.predictor() === estimator
+      ? { estimator, transformers, prepare: (X) => this.#input(X) }
+      : null;
   }
 
   protected abstract declaredTask(): Task | null;
