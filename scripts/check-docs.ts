@@ -1,7 +1,8 @@
 // Compiles every code sample in the docs as a strict user's project would, runs each, and follows every relative link.
+// The programs in test/types, which say what must and must not compile, are checked with them.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { samplesOf } from "./samples.js";
 
@@ -38,8 +39,10 @@ const names = pages.flatMap(samplesOf).map(({ page, line, code }) => {
   writeFileSync(`${FOLDER}/${name}.ts`, code);
   return name;
 });
+cpSync("test/types", FOLDER, { recursive: true });
 const compilerOptions = {
   strict: true,
+  noUncheckedIndexedAccess: true,
   target: "ES2022",
   module: "NodeNext",
   types: ["node"],

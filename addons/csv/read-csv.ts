@@ -15,10 +15,16 @@ import { prepareText } from "./text.js";
  * A column whose own cells settle no type stays unsettled. A fitted model reads it as it read its training cells, and
  * any other use of it throws `AMBIGUOUS_CSV` or `INVALID_CELL`.
  *
+ * `Row` tells the compiler the types of some columns, for `filter` and `withColumn`. It is not checked.
+ *
  * @throws CoppiceError `AMBIGUOUS_CSV` where the layout can be read in two ways, and `INVALID_CSV` where the file is
  * malformed. Every message gives the line and the option that settles it.
  * @example readCsv("city;price\nOslo;12,5\nBern;9").column("price"); // Float64Array [12.5, 9]
  */
+export function readCsv<Row extends object = object>(
+  textOrBytes: string | Uint8Array | ArrayBuffer,
+  options?: CsvOptions,
+): Table<Row>;
 export function readCsv(textOrBytes: string | Uint8Array | ArrayBuffer, options?: CsvOptions): Table {
   const settings = resolveCsvOptions(options);
   const file = prepareText(textOrBytes, settings);

@@ -8,9 +8,24 @@ import { Table } from "../../bindings/data/table.js";
 import { COLUMNS as BREAST_CANCER } from "../../bindings/generated/breast_cancer.js";
 import { COLUMNS as TITANIC } from "../../bindings/generated/titanic.js";
 
-export interface Dataset {
-  X: Table;
+export interface Dataset<Row extends object = object> {
+  X: Table<Row>;
   y: number[];
+}
+
+/** A row of the Titanic table. */
+export interface Passenger {
+  PassengerId: number;
+  Pclass: number;
+  Name: string;
+  Sex: string;
+  Age: number | null;
+  SibSp: number;
+  Parch: number;
+  Ticket: string;
+  Fare: number;
+  Cabin: string | null;
+  Embarked: string | null;
 }
 
 /**
@@ -19,8 +34,8 @@ export interface Dataset {
  * Breast Cancer Wisconsin (Diagnostic), by Wolberg, Mangasarian, Street and Street, from the UCI Machine
  * Learning Repository. CC BY 4.0.
  */
-export function loadBreastCancer(): Dataset {
-  const table = toTable(BREAST_CANCER);
+export function loadBreastCancer(): Dataset<Record<string, number>> {
+  const table = toTable<Record<string, number>>(BREAST_CANCER);
   return { X: table.drop("target"), y: Array.from(table.numbers("target"), (isBenign) => 1 - isBenign) };
 }
 
@@ -29,13 +44,13 @@ export function loadBreastCancer(): Dataset {
  *
  * Kaggle's Titanic training table, as distributed in the R package titanic. CC0.
  */
-export function loadTitanic(): Dataset {
-  const table = toTable(TITANIC);
+export function loadTitanic(): Dataset<Passenger> {
+  const table = toTable<Passenger>(TITANIC);
   return { X: table.drop("Survived"), y: Array.from(table.numbers("Survived")) };
 }
 
-function toTable(columns: Record<string, string>): Table {
+function toTable<Row extends object>(columns: Record<string, string>): Table<Row> {
   return Table.from(
     Object.fromEntries(Object.entries(columns).map(([name, cells]) => [name, cells.split("|")])),
-  );
+  ) as Table<Row>;
 }

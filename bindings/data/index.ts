@@ -8,5 +8,6 @@ export { LIMITS } from "./limits.js";
 export type { List, Taken } from "./list.js";
 export { Matrix, Probabilities } from "./matrix.js";
 export type { ColumnKey } from "./names.js";
-export { Table, type TableInput, type TableOptions, type TableRecord } from "./table.js";
+export type { TableRecord } from "./record-types.js";
+export { Table, type TableInput, type TableOptions } from "./table.js";
 export type { ClassWeight, Weights } from "./weights.js";

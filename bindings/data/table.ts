@@ -23,6 +23,7 @@ import type { InvalidCell } from "./infer.js";
 import { checkTableSize } from "./limits.js";
 import { checkLength, type List, toList } from "./list.js";
 import { ColumnIndex, type ColumnKey } from "./names.js";
+import type { Present, RowOf, TableRecord, WithColumn } from "./record-types.js";
 import { columnsSource, SOURCE, type Source } from "./source.js";
 import { owned, tableColumn } from "./table-column.js";
 import { takeColumn } from "./written.js";
@@ -37,9 +38,6 @@ export type TableInput =
   // Columns declared by an interface have no index signature, and a parser's rows may be `unknown[]`. So any
   // object but a promise compiles, and its cells are checked when they are read.
   | (object & { readonly then?: never });
-
-/** One row of a table, with `null` for a missing cell. */
-export type TableRecord = Record<string, number | string | boolean | Date | null>;
 
 export interface TableOptions {
   /** Names for the columns, in order. They replace the input's own. Default `null`. */
@@ -56,8 +54,11 @@ export const TABLE_RULES: OptionRules<TableOptions> = {
   onInvalid: [oneOf("error", "missing"), "error"],
 };
 
-/** Typed, named columns of equal length. A table never changes: its methods return new ones. */
-export class Table {
+/**
+ * Typed, named columns of equal length. A table never changes: its methods return new ones. `Row` has the types of the
+ * columns that the compiler knows, for the records that `filter` and `withColumn` hand out.
+ */
+export class Table<out Row extends object = object> {
   readonly names: readonly string[];
   readonly rowCount: number;
   /** The cells that `onInvalid: "missing"` made missing when this table was read. */
@@ -90,6 +91,8 @@ export class Table {
    *
    * @example Table.from([{ age: 22, port: "S" }, { age: null, port: "C" }]).describe();
    */
+  static from<X extends TableInput>(X: X): Table<RowOf<X>>;
+  static from<Row extends object = object>(X: TableInput, options?: TableOptions): Table<Row>;
   static from(X: TableInput, options?: TableOptions): Table {
     const { names: given, types, onInvalid } = resolveOptions("Table.from", TABLE_RULES, options);
     if (X instanceof Table && options === undefined) return X;
@@ -133,7 +136,7 @@ export class Table {
   }
 
   /** The given columns, in the given order. */
-  select(...keys: (ColumnKey | readonly ColumnKey[])[]): Table {
+  select(...keys: (ColumnKey | readonly ColumnKey[])[]): Table<Row> {
     return new Table(
       keys.flat().map((key) => this.#column(key)),
       this.rowCount,
@@ -141,7 +144,7 @@ export class Table {
   }
 
   /** Every column but the given ones. */
-  drop(...keys: (ColumnKey | readonly ColumnKey[])[]): Table {
+  drop(...keys: (ColumnKey | readonly ColumnKey[])[]): Table<Row> {
     const dropped = new Set(keys.flat().map((key) => this.#column(key)));
     return new Table(
       this.#columns.filter((column) => !dropped.has(column)),
@@ -150,7 +153,7 @@ export class Table {
   }
 
   /** The rows at these positions, in this order. A row may be taken more than once. */
-  take(rows: List<number>): Table {
+  take(rows: List<number>): Table<Row> {
     const positions = toList(rows, "rows", "INVALID_INPUT") as ArrayLike<number>;
     checkTableSize(positions.length, this.#columns.length);
     for (let i = 0; i < positions.length; i++) {
@@ -168,25 +171,35 @@ export class Table {
   /**
    * The rows that `keeps` accepts. It gets each row as a record, and its position.
    *
-   * @example table.filter(({ port, age }) => port === "S" && Number(age) >= 18);
+   * @example table.dropMissing("age").filter((row) => row.port === "S" && row.age > 30);
    */
-  filter(keeps: (record: TableRecord, row: number) => unknown): Table {
+  filter(keeps: (record: Row & TableRecord, row: number) => unknown): Table<Row> {
     check("filter", "its argument", aFunction(), keeps);
-    // Only a test that looks at an unsettled column fails.
-    const unsettled = this.#columns.filter((column) => column.unsettled);
-    return this.#where((row) => {
-      const record = this.#record(row);
-      for (const column of unsettled)
-        Object.defineProperty(record, column.name, { get: () => settled(column) });
-      return keeps(record, row);
-    });
+    return this.#where(this.#byRecord(keeps));
   }
 
-  /** The table with one column added at the end, or replaced where the name is taken. */
-  withColumn(name: string, values: List<Cell>, type?: ColumnType): Table {
+  /**
+   * The table with one column added at the end, or replaced where the name is taken. A function gets each row as a
+   * record, and its position, and returns its cell.
+   *
+   * @example table.withColumn("family", (row) => row.siblings + row.parents);
+   */
+  withColumn<Name extends string, Value extends Cell>(
+    name: Name,
+    values: List<Value> | ((record: Row & TableRecord, row: number) => Value),
+    type?: ColumnType,
+  ): Table<WithColumn<Row, Name, Value>>;
+  withColumn(
+    name: string,
+    values: List<Cell> | ((record: Row & TableRecord, row: number) => Cell),
+    type?: ColumnType,
+  ): Table {
     check("withColumn", "name", aString, name);
     if (type !== undefined) check("withColumn", "type", aColumnType, type);
-    const cells = toList(values, `Column ${show(name)}`, "INVALID_INPUT");
+    const cells =
+      typeof values === "function"
+        ? Array.from(allRows(this.rowCount), this.#byRecord(values))
+        : toList(values, `Column ${show(name)}`, "INVALID_INPUT");
     checkLength(`Column ${show(name)}`, cells.length, this.rowCount);
     const columns = [...this.#columns];
     const position = this.names.indexOf(name);
@@ -196,6 +209,7 @@ export class Table {
   }
 
   /** The rows with no missing value in the given columns, or in any column when none is given. */
+  dropMissing<Key extends ColumnKey = never>(...keys: (Key | readonly Key[])[]): Table<Present<Row, Key>>;
   dropMissing(...keys: (ColumnKey | readonly ColumnKey[])[]): Table {
     const columns = keys.length === 0 ? this.#columns : keys.flat().map((key) => this.#column(key));
     const lacks = ({ values, categories, unsettled }: Column, row: number): boolean =>
@@ -209,7 +223,7 @@ export class Table {
   }
 
   /** One object per row. */
-  toRecords(): TableRecord[] {
+  toRecords(): (Row & TableRecord)[] {
     this.#columns.forEach(settled);
     return Array.from({ length: this.rowCount }, (_, row) => this.#record(row));
   }
@@ -233,11 +247,23 @@ export class Table {
     return columnsSource(this.#columns, this.rowCount, this.#hasNames);
   }
 
-  #record(row: number): TableRecord {
-    return Object.fromEntries(this.#columns.map((column) => [column.name, cellAt(column, row)]));
+  #record(row: number): Row & TableRecord {
+    return Object.fromEntries(this.#columns.map((column) => [column.name, cellAt(column, row)])) as Row &
+      TableRecord;
   }
 
-  #where(keeps: (row: number) => unknown): Table {
+  /** `use` as a function of a row's position. It fails only if it looks at an unsettled column. */
+  #byRecord<Result>(use: (record: Row & TableRecord, row: number) => Result): (row: number) => Result {
+    const unsettled = this.#columns.filter((column) => column.unsettled);
+    return (row) => {
+      const record = this.#record(row);
+      for (const column of unsettled)
+        Object.defineProperty(record, column.name, { get: () => settled(column) });
+      return use(record, row);
+    };
+  }
+
+  #where(keeps: (row: number) => unknown): Table<Row> {
     return this.take(allRows(this.rowCount).filter(keeps));
   }
 

@@ -235,6 +235,15 @@ test("filter keeps the rows that pass, by record or by position", () => {
   expectError(() => people.texts("age"), "INVALID_INPUT", "numbers()");
 });
 
+test("withColumn computes a column from each record and its position", () => {
+  const table = Table.from({ price: [10, null, 30], city: ["Oslo", "Bern", null] });
+  const doubled = table.withColumn("double", ({ price }) => (price === null ? null : 2 * price));
+  expect([...doubled.numbers("double")]).toEqual([20, Number.NaN, 60]);
+  const tagged = table.withColumn("city", ({ city }, row) => `${city ?? "none"} ${row}`);
+  expect(tagged.texts("city")).toEqual(["Oslo 0", "Bern 1", "none 2"]);
+  expect(table.withColumn("zip", () => "0150", "text").texts("zip")).toEqual(["0150", "0150", "0150"]);
+});
+
 test("a matrix prints as its rows", () => {
   expect(inspect(new Matrix(Float64Array.of(1, 2, 3, 4), [2, 2]))).toBe(
     "{ shape: [ 2, 2 ], rows: [ [ 1, 2 ], [ 3, 4 ] ] }",

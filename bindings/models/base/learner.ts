@@ -2,13 +2,14 @@
 
 import { type OptionRules, resolveOptions } from "../../base/options.js";
 import { ASYNC_RULES, type AsyncOptions, Run } from "../../base/progress.js";
-import type { Target } from "../../data/labels.js";
+import type { Label, Target } from "../../data/labels.js";
 import type { TableInput } from "../../data/table.js";
 import { SAMPLE_WEIGHT, type Weights } from "../../data/weights.js";
 import { type Problem, readProblem } from "../../engine/problem.js";
 import { runHere } from "../../runtime/inline-executor.js";
 import type { Work } from "../../runtime/job.js";
 import { runAsync } from "../../runtime/pool-executor.js";
+import type { Fitted, TargetOf, WithLabels } from "./label-types.js";
 import { Model } from "./model.js";
 
 export interface FitOptions {
@@ -46,13 +47,25 @@ export abstract class Learner<
   }
 
   /** Learns from `X` and `y` on the calling thread, replacing whatever was learned before. */
-  fit(X: Input, y: Target, options?: Fit): this {
+  fit<Y extends Target, L extends Label = Label>(
+    this: WithLabels<L>,
+    X: Input,
+    y: TargetOf<L, Y>,
+    options?: Fit,
+  ): Fitted<this, Y>;
+  fit(X: Input, y: Target, options?: Fit): unknown {
     const resolved = resolveOptions(`${this.kind}.fit`, this[OWN_FIT_RULES], options);
     return readProblem(this.tableOf(X), y, resolved, (problem) => runHere(this[FIT](problem, new Run(true))));
   }
 
   /** `fit` on workers, with the same result to the bit. It copies its inputs before it returns. */
-  async fitAsync(X: Input, y: Target, options?: Fit & AsyncOptions): Promise<this> {
+  fitAsync<Y extends Target, L extends Label = Label>(
+    this: WithLabels<L>,
+    X: Input,
+    y: TargetOf<L, Y>,
+    options?: Fit & AsyncOptions,
+  ): Promise<Fitted<this, Y>>;
+  async fitAsync(X: Input, y: Target, options?: Fit & AsyncOptions): Promise<unknown> {
     const rules = { ...this[OWN_FIT_RULES], ...ASYNC_RULES };
     const resolved = resolveOptions<FitAsyncOptions>(`${this.kind}.fitAsync`, rules, options);
     const run = new Run(false, resolved.onProgress);

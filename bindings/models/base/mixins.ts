@@ -8,20 +8,10 @@ import type { TableInput } from "../../data/table.js";
 import type { Work } from "../../runtime/job.js";
 import { runAsync } from "../../runtime/pool-executor.js";
 import type { BaseEstimator, ClassifierState, Estimator } from "./estimator.js";
+import type { LabelMembers } from "./label-types.js";
 
-/** `L` is the type of the labels, for those who want `predict` to return it. */
-export interface ClassifierMembers<L extends Label> {
+export interface ClassifierMembers<L extends Label> extends LabelMembers<L> {
   readonly task: "classification";
-  /** The labels seen in `fit`, sorted. */
-  readonly classes: readonly L[];
-  /** Each row's likeliest class; on a tie, the first in `classes`. */
-  predict(X: TableInput): L[];
-  /** Each row's probability of each class, in the order of `classes`. */
-  predictProba(X: TableInput): Probabilities<L>;
-  /** `predict` on workers. It copies `X` before it returns. */
-  predictAsync(X: TableInput, options?: AsyncOptions): Promise<L[]>;
-  /** `predictProba` on workers. It copies `X` before it returns. */
-  predictProbaAsync(X: TableInput, options?: AsyncOptions): Promise<Probabilities<L>>;
 }
 
 export interface RegressorMembers {

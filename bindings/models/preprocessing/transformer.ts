@@ -12,6 +12,7 @@ import type { Problem } from "../../engine/problem.js";
 import type { Work } from "../../runtime/job.js";
 import { TableModel, type TableState } from "../base/estimator.js";
 import { asOneTask } from "../base/fit-jobs.js";
+import type { Fitted } from "../base/label-types.js";
 import type { FitAsyncOptions, FitOptions } from "../base/learner.js";
 import { SELF_SCORING } from "../base/self-scoring.js";
 
@@ -26,13 +27,17 @@ export abstract class ColumnTransformer<Options extends object, State extends Ta
   abstract transform(X: TableInput): Table;
 
   /** Learns from `X`. `y` is ignored, and accepted so that a `Pipeline` can treat all its steps alike. */
-  override fit(X: TableInput, _y?: Target | null, options?: FitOptions): this {
-    return super.fit(X, [], options);
+  override fit<Y extends Target>(X: TableInput, _y?: Y | null, options?: FitOptions): Fitted<this, Y> {
+    return super.fit(X, [] as Target, options) as Fitted<this, Y>;
   }
 
   /** `fit` on a worker. It copies `X` before it returns. */
-  override fitAsync(X: TableInput, _y?: Target | null, options?: FitAsyncOptions): Promise<this> {
-    return super.fitAsync(X, [], options);
+  override fitAsync<Y extends Target>(
+    X: TableInput,
+    _y?: Y | null,
+    options?: FitAsyncOptions,
+  ): Promise<Fitted<this, Y>> {
+    return super.fitAsync(X, [] as Target, options) as Promise<Fitted<this, Y>>;
   }
 
   /** @internal */

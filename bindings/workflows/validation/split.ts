@@ -6,6 +6,7 @@ import { aBoolean, anyOf, aShare, orNull, rule, wholeNumber } from "../../base/r
 import { counted } from "../../base/text.js";
 import { classTotals, readClasses, type Target } from "../../data/labels.js";
 import { type Taken, takeRows } from "../../data/list.js";
+import type { RowOf } from "../../data/record-types.js";
 import { readTarget } from "../../data/rows.js";
 import { Table, type TableInput } from "../../data/table.js";
 
@@ -22,9 +23,9 @@ export interface SplitOptions {
   randomState?: number;
 }
 
-export interface Split<Y> {
-  XTrain: Table;
-  XTest: Table;
+export interface Split<Y, Row extends object = object> {
+  XTrain: Table<Row>;
+  XTest: Table<Row>;
   yTrain: Taken<Y>;
   yTest: Taken<Y>;
   /** Where each training row was in `X`, for splitting weights or groups the same way. */
@@ -53,6 +54,11 @@ const RULES: OptionRules<SplitOptions> = {
  *
  * @example const { XTrain, XTest, yTrain, yTest } = trainTestSplit(X, y, { testSize: 0.2, stratify: true });
  */
+export function trainTestSplit<Y extends Target, X extends TableInput = TableInput>(
+  X: X,
+  y: Y,
+  options?: SplitOptions,
+): Split<Y, RowOf<X>>;
 export function trainTestSplit<Y extends Target>(X: TableInput, y: Y, options?: SplitOptions): Split<Y> {
   const { testSize, trainSize, stratify, shuffle, randomState } = resolveOptions(
     "trainTestSplit",
