@@ -30,6 +30,7 @@ export * from "./models/trees/index.js";
 export type { ModelJson } from "./persistence/save.js";
 export { type SaveOptions, saveModel } from "./save-model.js";
 export * from "./workflows/decisions/index.js";
+export * from "./workflows/scorecard/index.js";
 export * from "./workflows/segments/index.js";
 export * from "./workflows/selection/index.js";
 export * from "./workflows/validation/index.js";

@@ -13,6 +13,7 @@ import * as trees from "./models/trees/index.js";
 import { decodeModel, type ModelClass } from "./persistence/decode.js";
 import type { ModelJson } from "./persistence/save.js";
 import * as decisions from "./workflows/decisions/index.js";
+import * as scorecard from "./workflows/scorecard/index.js";
 import * as segments from "./workflows/segments/index.js";
 import * as selection from "./workflows/selection/index.js";
 import * as validation from "./workflows/validation/index.js";
@@ -27,6 +28,7 @@ export const CLASSES: Record<string, ModelClass> = Object.fromEntries(
     linear,
     preprocessing,
     sampling,
+    scorecard,
     segments,
     selection,
     trees,

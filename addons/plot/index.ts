@@ -4,7 +4,7 @@
  * @module coppice/plot
  */
 
-export { type PlotBinsOptions, plotBins } from "./bins.js";
+export { type PlotBinsOptions, plotBins } from "./bins/plot-bins.js";
 export { plotCalibration } from "./calibration.js";
 export { type PlotCoefficientsOptions, plotCoefficients } from "./coefficients.js";
 export { type PlotConfusionOptions, plotConfusion } from "./confusion.js";

@@ -23,6 +23,40 @@ export function locateValues(
   }
 }
 
+/** Writes the bin that `groups` gives each code, or `missingBin` for `NaN`. */
+export function locateCodes(
+  codes: View<f64>,
+  rowCount: i32,
+  groups: View<i32>,
+  missingBin: i32,
+  bins: View<i32>,
+): void {
+  for (let row = 0; row < rowCount; row++)
+    bins[row] = isNaN(codes[row]) ? missingBin : groups[<i32>codes[row]];
+}
+
+export function moveValueToBin(x: View<f64>, rowCount: i32, value: f64, bin: i32, bins: View<i32>): void {
+  for (let row = 0; row < rowCount; row++) if (x[row] == value) bins[row] = bin;
+}
+
+/** Writes the rows of one bin, ascending, and returns their count. */
+export function rowsInBin(bins: View<i32>, rowCount: i32, bin: i32, rows: View<i32>): i32 {
+  let count = 0;
+  for (let row = 0; row < rowCount; row++) if (bins[row] == bin) rows[count++] = row;
+  return count;
+}
+
+/** Writes each row's term plus the value of its bin to `totals`. */
+export function addBinValues(
+  bins: View<i32>,
+  rowCount: i32,
+  values: View<f64>,
+  terms: View<f64>,
+  totals: View<f64>,
+): void {
+  for (let row = 0; row < rowCount; row++) totals[row] = terms[row] + values[bins[row]];
+}
+
 /** Fills `counts`, `weights` and `means`, which start as zeros. `means` is laid out as [bin][channel]. */
 export function measureBins(
   target: BinTarget,
@@ -50,6 +84,34 @@ export function measureBins(
     const bin = at / channels;
     if (counts[bin] > 0) means[at] = origins[bin] + means[at] / weights[bin];
   }
+}
+
+/**
+ * Writes each bin's root mean square distance of a numeric target from its mean to `deviations`, which start as zeros.
+ * Distances are summed in units of the bin's greatest, so that their squares neither vanish nor overflow.
+ */
+export function binDeviations(
+  target: BinTarget,
+  bins: View<i32>,
+  binCount: i32,
+  weights: View<f64>,
+  means: View<f64>,
+  deviations: View<f64>,
+): void {
+  const values = target.values;
+  const units = reserve<f64>(binCount);
+  units.clear(binCount);
+  for (let row = 0; row < target.rowCount; row++) {
+    const bin = bins[row];
+    units[bin] = max(units[bin], abs(values[row] - means[bin]));
+  }
+  for (let row = 0; row < target.rowCount; row++) {
+    const bin = bins[row];
+    if (units[bin] == 0.0) continue;
+    const distance = (values[row] - means[bin]) / units[bin];
+    deviations[bin] += (weightAt(target.weights, row) / weights[bin]) * distance * distance;
+  }
+  for (let bin = 0; bin < binCount; bin++) deviations[bin] = units[bin] * sqrt(deviations[bin]);
 }
 
 /** The weighted squared error of predicting `means` for rows in `bins`: for classes, the Brier score. */

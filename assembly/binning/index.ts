@@ -1,4 +1,16 @@
-export { binCentres, binnedError, locateValues, measureBins, valueRange } from "./bins";
+export {
+  addBinValues,
+  binCentres,
+  binDeviations,
+  binnedError,
+  locateCodes,
+  moveValueToBin,
+  locateValues,
+  measureBins,
+  rowsInBin,
+  valueRange,
+} from "./bins";
+export { findDominantValue } from "./dominant";
 export { createCutTable, extendCutTable, traceCutTable } from "./optimal";
 export { cutIntoSlices } from "./slices";
 export { BinTarget } from "./target";

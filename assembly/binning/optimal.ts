@@ -3,6 +3,9 @@
 // A bin is a run of slices, from `start` up to `end`. It scores Σ sum² / weight over its target channels, so
 // the highest total is the least squared error or, with a channel per class, the least Gini impurity. Under a
 // trend, what may follow depends on the last bin's mean, so the table is kept per last bin, not per end.
+//
+// A bin's level is its mean times the trend, so levels rise. Where they may turn once, as in a peak or a valley, a
+// second table holds the totals of bins whose levels rise and then fall.
 
 import { create, reserve, reserveGrid } from "../memory/reserve";
 import { View } from "../memory/view";
@@ -24,13 +27,17 @@ class CutTable {
   levels: View<f64>;
   /** [bin][n]: the best total that ends with this bin after `n` others, or -∞ if the rules allow none. */
   totals: View<f64>;
+  /** As `totals`, where the levels may have turned. `null` if they may not. */
+  turnedTotals: View<f64> | null;
   /** The bins that end at the current junction, by rising level. */
   order: View<i32>;
   /** [rank][n]: the best total of `n` bins whose last is among the first `rank` of `order`. */
   leaders: View<f64>;
+  /** [rank][n]: the best of `turnedTotals` for `n` bins whose last is not among the first `rank` of `order`. */
+  turnedLeaders: View<f64>;
   binSums: View<f64>;
 
-  /** Fills `order` and `leaders`. Levels that follow the trend arrive nearly sorted. */
+  /** Fills `order` and the leaders. Levels that follow the trend arrive nearly sorted. */
   rankBinsEndingAt(junction: i32): void {
     const order = this.order;
     for (let start = 0; start < junction; start++) {
@@ -50,6 +57,15 @@ class CutTable {
       after[0] = -Infinity;
       for (let n = 1; n < limit; n++) after[n] = max(before[n], totals[n - 1]);
     }
+    const turnedTotals = this.turnedTotals;
+    if (!turnedTotals) return;
+    for (let n = 0; n < limit; n++) this.turnedLeaders[junction * limit + n] = -Infinity;
+    for (let rank = junction - 1; rank >= 0; rank--) {
+      const totals = turnedTotals.from(order[rank] * limit);
+      const here = this.turnedLeaders.from(rank * limit);
+      here[0] = -Infinity;
+      for (let n = 1; n < limit; n++) here[n] = max(here[limit + n], totals[n - 1]);
+    }
   }
 }
 
@@ -68,6 +84,7 @@ export function createCutTable(
   binLimit: i32,
   minWeight: f64,
   trend: f64,
+  mayTurn: bool,
 ): CutTable {
   const table = create<CutTable>();
   const binCount = binIndex(0, sliceCount + 1);
@@ -82,6 +99,11 @@ export function createCutTable(
   table.levels = reserve<f64>(binCount);
   table.order = reserve<i32>(sliceCount);
   table.leaders = reserveGrid<f64>(sliceCount, binLimit);
+  table.turnedTotals = null;
+  if (mayTurn) {
+    table.turnedTotals = reserveGrid<f64>(binCount, binLimit);
+    table.turnedLeaders = reserveGrid<f64>(sliceCount, binLimit);
+  }
   table.binSums = reserve<f64>(channels);
   return table;
 }
@@ -116,6 +138,11 @@ export function extendCutTable(table: CutTable, start: i32): void {
     const totals = table.totals.from(bin * limit);
     levels[bin] = level;
     for (let n = 0; n < limit; n++) totals[n] = isLegal ? leaders[n] + score : -Infinity;
+    const turnedTotals = table.turnedTotals;
+    if (!turnedTotals) continue;
+    const higher = table.turnedLeaders.from(rank * limit);
+    const turned = turnedTotals.from(bin * limit);
+    for (let n = 0; n < limit; n++) turned[n] = isLegal ? max(totals[n], higher[n] + score) : -Infinity;
   }
 }
 
@@ -123,19 +150,26 @@ export function extendCutTable(table: CutTable, start: i32): void {
 export function traceCutTable(table: CutTable, binCount: i32, starts: View<i32>): f64 {
   let whole = 0.0;
   let end = table.sliceCount;
+  // Going back from the last bin, levels rise until the turn and fall from there.
+  let totals = table.turnedTotals ? table.turnedTotals! : table.totals;
+  let floor = -Infinity;
   let ceiling = Infinity;
   for (let n = binCount - 1; n >= 0; n--) {
     let best = -Infinity;
     for (let start = 0; start < end; start++) {
       const bin = binIndex(start, end);
-      const total = table.totals[bin * table.binLimit + n];
-      if (total <= best || table.levels[bin] > ceiling) continue;
+      const total = totals[bin * table.binLimit + n];
+      if (total <= best || table.levels[bin] > ceiling || table.levels[bin] <= floor) continue;
       best = total;
       starts[n] = start;
     }
     if (best == -Infinity) return best;
     if (n == binCount - 1) whole = best;
-    ceiling = table.levels[binIndex(starts[n], end)];
+    const chosen = binIndex(starts[n], end);
+    const hasTurned = table.totals[chosen * table.binLimit + n] < best;
+    if (!hasTurned) totals = table.totals;
+    floor = hasTurned ? table.levels[chosen] : -Infinity;
+    ceiling = hasTurned ? Infinity : table.levels[chosen];
     end = starts[n];
   }
   return whole;

@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { dataBytes, dataTest } from "../support/data.js";
 import { expectClose } from "../support/expect.js";
 import { times } from "../support/random.js";
+import { AS_A_TREE } from "./support.js";
 
 // From scikit-learn 1.8's DecisionTreeRegressor with max_leaf_nodes: [bins, cuts by age, cuts on raw rows].
 const CUTS = [
@@ -39,10 +40,11 @@ function countBy(groups, died, count) {
 dataTest("the sepsis ages are cut as scikit-learn cuts them, at every bin count", () => {
   const { age, died, byAge } = sepsis();
   for (const [nBins, ofTable, ofRows] of CUTS) {
-    const cuts = (...data) => Array.from(new TreeBinner({ nBins }).fit(...data).cuts);
+    const cuts = (...data) => Array.from(new TreeBinner({ nBins, ...AS_A_TREE }).fit(...data).cuts);
     expect(cuts(byAge.ages, byAge.rates)).toEqual(ofTable);
     expect(cuts(age, died)).toEqual(ofRows);
     expect(cuts(byAge.ages, byAge.rates, { sampleWeight: byAge.rows })).toEqual(ofRows);
+    expect(Array.from(new TreeBinner({ nBins }).fit(age, died).cuts)).toEqual(ofRows);
   }
 });
 

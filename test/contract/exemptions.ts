@@ -21,7 +21,7 @@ const EXEMPTIONS = [
     "early stopping holds out rows, and a repeated row would be on both sides",
   ],
   [
-    /AutoBoost|Conformal|CV|FeatureSelector/,
+    /AutoBoost|Conformal|CV|FeatureSelector|Scorecard$/,
     ["repeats"],
     "folds deal out rows, and a repeated row would be on both sides",
   ],

@@ -90,6 +90,11 @@ const CASES = {
   "LogisticRegression two": { ...classifier("two"), options: { missing: "impute" } },
   SegmentedClassifier: { ...classifier("two"), options: { by: 1, nBins: 2, cv: 2 } },
   SegmentedRegressor: { ...regressor, options: { by: 1, nBins: 2, minBinShare: 0.3, cv: null } },
+  Scorecard: {
+    ...classifier("two"),
+    options: { nBins: 3, cv: 2, wholePoints: true, specialValues: [1] },
+  },
+  "Scorecard plain": { ...classifier("two"), options: { nBins: 3, cv: null, posLabel: "no" } },
   FeatureSelector: {
     ...classifier("two"),
     options: { ranker: new coppice.RandomForestClassifier(forest), cv: 2, nFeatures: 2 },

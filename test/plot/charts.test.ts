@@ -149,7 +149,11 @@ describe("plotBins", () => {
       [15],
       1e-3,
     );
-    expect(textsOf(svg).slice(-9)).toEqual(["≤ 15", "2", "0%", "> 15", "4", "75%", "(missing)", "1", "100%"]);
+    expect(textsOf(svg).slice(-12)).toEqual([
+      ...["≤ 15", "2", "0%", "0% to 65.8%"],
+      ...["> 15", "4", "75%", "30.1% to 95.4%"],
+      ...["(missing)", "1", "100%", "20.7% to 100%"],
+    ]);
   });
 
   test("gives each group of categories a row", () => {

@@ -14,6 +14,8 @@ export interface Axis {
   readonly domain: readonly [number, number];
   /** `"share"` is written in percent, and `"count"` in whole numbers. */
   readonly kind?: "number" | "share" | "count" | "log" | "date";
+  /** Writes the ticks of numbers that have a notation of their own, as durations do. */
+  readonly write?: (value: number) => string;
   /** Lets a log scale start at 0, by making it linear up to about this value. */
   readonly linearUpTo?: number;
   /** Keeps the domain as it is, instead of widening it to round numbers. */
@@ -45,7 +47,10 @@ export function createScale(axis: Axis, range: readonly [number, number]): Scale
   scale.domain(widened(axis)).range(range);
   if (!isTight) scale.nice(most);
   const ticksFor = (count: number): Tick[] =>
-    ticksOf(axis, scale.domain(), count).map(([value, text]) => ({ position: scale(value), text }));
+    ticksOf(axis, scale.domain(), count).map(([value, text]) => ({
+      position: scale(value),
+      text: axis.write?.(value) ?? text,
+    }));
   let ticks = ticksFor(most);
   if (ticks.length < 2) ticks = ticksFor(2 * most);
   for (

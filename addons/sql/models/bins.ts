@@ -1,5 +1,6 @@
 import { type Binning, missingBin, NO_BIN } from "../../../bindings/models/binning/binning.js";
-import { binLabels, MISSING_LABEL } from "../../../bindings/models/binning/labels.js";
+import { MISSING_LABEL } from "../../../bindings/models/binning/labels.js";
+import { countBins } from "../../../bindings/models/binning/layout.js";
 import type { BinOutput } from "../../../bindings/models/binning/tree-binner.js";
 import type { Sql } from "../dialects/dialect.js";
 import { cases, choose } from "../dialects/standard.js";
@@ -10,20 +11,30 @@ import type { Query } from "../query.js";
 export function writeBin(query: Query, binning: Binning, value: Sql): Sql {
   const { cuts, groups } = binning;
   const missing = missingBin(binning);
+  const special = binning.specials.flatMap(({ values }, i) =>
+    Array.from(values, (each): [Sql, Sql] => [
+      `${value} = ${query.number(each)}`,
+      String(countBins(binning) + i),
+    ]),
+  );
   const present: [Sql, Sql][] = Array.from(cuts, (cut, bin) => [
     `${value} <= ${query.number(cut)}`,
     String(bin),
   ]);
   const last = groups.length > 0 ? choose(value, Array.from(groups, String)) : String(cuts.length);
   return query.define(
-    cases(null, [[`${value} IS NULL`, missing === NO_BIN ? "NULL" : String(missing)], ...present], last),
+    cases(
+      null,
+      [[`${value} IS NULL`, missing === NO_BIN ? "NULL" : String(missing)], ...special, ...present],
+      last,
+    ),
   );
 }
 
 /** What `TreeDiscretizer` puts in the place of `bin`. */
 export function binOutput(query: Query, binning: Binning, bin: Sql, output: BinOutput): TypedValue {
   if (output === "label") {
-    const labels = binLabels(binning);
+    const { labels } = binning;
     return {
       type: "text",
       sql: query.define(`COALESCE(${bin}, ${labels.length})`),

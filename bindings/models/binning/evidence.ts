@@ -1,8 +1,13 @@
 // The weight of evidence of bins, for two classes.
 
 import { sum } from "../../base/arrays.js";
+import type { Resolved } from "../../base/options.js";
 import { allKernels } from "../../runtime/extras.js";
-import { type BinStatistics, effectiveRowCount } from "./observations.js";
+import { type BinStatistics, effectiveRowCount, leastBinWeight, overallMeans } from "./observations.js";
+import type { ColumnCutOptions } from "./options.js";
+
+/** How many rows of the rarer class tempering adds to a bin. */
+const PRIOR_ROWS = 2;
 
 /** Each bin's share of all positive and of all negative weight, or `null` if one class has none. */
 function classShares({
@@ -41,6 +46,27 @@ export function smoothedEvidence(bins: BinStatistics, rowCount: number): Float64
     const extra = positive > 0 && negatives[bin] > 0 ? 0 : 1 / rowCount;
     return allKernels().logRatio(positive + extra, negatives[bin] + extra);
   });
+}
+
+/**
+ * The evidence for a scorecard. A bin under the least share, as one of missing values may be, gets a few more rows that
+ * are split as the classes are overall, so that a handful of rows cannot swing a score.
+ */
+export function temperedEvidence(
+  bins: BinStatistics & { readonly woes: Float64Array },
+  options: Resolved<ColumnCutOptions>,
+): Float64Array {
+  const shares = classShares(bins);
+  if (!shares) return bins.woes;
+  const [positives, negatives] = shares;
+  const [mean] = overallMeans(bins);
+  const extra = Math.min(PRIOR_ROWS / (effectiveRowCount(bins) * Math.min(mean, 1 - mean)), 1);
+  const leastWeight = leastBinWeight(bins, options);
+  return bins.woes.map((woe, bin) =>
+    bins.weights[bin] < leastWeight
+      ? allKernels().logRatio(positives[bin] + extra, negatives[bin] + extra)
+      : woe,
+  );
 }
 
 export function informationValue(bins: BinStatistics, woes: Float64Array): number {

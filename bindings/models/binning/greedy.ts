@@ -6,25 +6,28 @@ import { DecisionTreeClassifier, DecisionTreeRegressor } from "../trees/decision
 import type { GrowthOptions } from "../trees/options.js";
 import type { TreeStructure } from "../trees/structure.js";
 import type { Observations } from "./observations.js";
+import type { Trend } from "./options.js";
 import { channelsOf } from "./outcome.js";
 
 export interface Constraints {
   readonly binLimit: number;
   /** The least share of the rows' weight in a bin. */
   readonly minShare: number;
-  /** 1 for means that rise, -1 for means that fall, 0 for any. */
-  readonly trend: number;
+  readonly trend: Trend | null;
 }
 
 /** For a count of bins up to the limit, the ascending cuts that make at most so many. */
 export type CutsByCount = (binCount: number) => Float64Array;
 
-/** One tree serves every count, since a tree grown best-first begins with each smaller one. */
+/**
+ * One tree serves every count, since a tree grown best-first begins with each smaller one. A tree cannot be held to a
+ * peak or a valley, so under those its cuts are free.
+ */
 export function greedyCuts(data: Observations, { binLimit, minShare, trend }: Constraints): CutsByCount {
   const { tree } = growTree(data, asTable(data.x), {
     maxLeafNodes: binLimit,
     minWeightFractionLeaf: minShare,
-    monotonicCst: trend === 0 ? null : [trend],
+    monotonicCst: trend === "increasing" ? [1] : trend === "decreasing" ? [-1] : null,
   });
   const thresholds = Float64Array.from(splitsBestFirst(tree), (node) => tree.threshold[node]);
   return (binCount) => thresholds.slice(0, binCount - 1).sort();

@@ -1,10 +1,13 @@
-// Names for bins: short, and never the same for two bins of one variable.
+// Names for bins: short, and never the same for two bins of one variable. They are saved, since a later step of a
+// pipeline may have been fitted on them.
 
 import { ALL_DIGITS } from "../../base/text.js";
 import { formatDate } from "../../data/describe.js";
+import type { Field } from "../../data/schema.js";
 import { OTHER } from "../trees/conditions.js";
-import { type Binning, missingBin, NO_BIN } from "./binning.js";
-import { countBins } from "./layout.js";
+import type { NamedSpecial } from "./given.js";
+import { countBins, type Layout } from "./layout.js";
+import { timeScaleOf } from "./times.js";
 
 export const MISSING_LABEL = "(missing)";
 
@@ -15,53 +18,107 @@ const CUT_TOLERANCE = 1e-4;
 /** And by no more than this, so that a cut between whole numbers stays between them. */
 const MAX_SHIFT = 0.05;
 
-export function binLabels(binning: Binning): string[] {
-  const labels =
-    binning.field.type === "text" ? categoriesByBin(binning).map(listLabel(binning)) : rangeLabels(binning);
-  return missingBin(binning) === NO_BIN ? labels : [...labels, MISSING_LABEL];
+interface Named extends Layout {
+  readonly field: Field;
+  readonly counts: Int32Array;
+  readonly range: Float64Array;
+  readonly commonest: Int32Array;
 }
 
-/** The codes in each bin of a text variable. The code after the last category is left out unless it had rows. */
-export function categoriesByBin(binning: Binning): number[][] {
-  const { categories, pooled } = binning.field;
-  const codes = Array.from({ length: countBins(binning) }, (): number[] => []);
-  for (let code = 0; code < categories.length + Number(pooled); code++)
-    codes[binning.groups[code]].push(code);
+/** `x` holds the ordinary values of training. */
+export function nameBins(
+  bins: Named & { readonly specials: readonly NamedSpecial[] },
+  x: Float64Array,
+): string[] {
+  const { field, specials } = bins;
+  const labels = ordinaryLabels(bins, timeTexts(bins, x));
+  for (const { name, values } of specials) {
+    let label = name ?? `= ${valueText(field, values[0])}`;
+    while (label === MISSING_LABEL || labels.includes(label)) label += " (special)";
+    labels.push(label);
+  }
+  return withMissingLabel(bins, labels);
+}
+
+/** Format 1 saved no labels. It wrote dates in full and durations as numbers. */
+export function formatOneLabels(bins: Named): string[] {
+  const dates =
+    bins.field.type === "date" ? Array.from(bins.cuts, (cut) => formatDate(Math.floor(cut))) : null;
+  return withMissingLabel(bins, ordinaryLabels(bins, dates));
+}
+
+/** The codes in each ordinary bin, the commonest first. */
+export function categoriesByBin(bins: Layout & Pick<Named, "commonest">): number[][] {
+  const codes = Array.from({ length: countBins(bins) }, (): number[] => []);
+  for (const code of bins.commonest) codes[bins.groups[code]].push(code);
   return codes;
 }
 
-export function categoryName({ field }: Binning, code: number): string {
+export function categoryName(field: Field, code: number): string {
   return field.categories[code] ?? OTHER;
 }
 
 /** Quotes keep a category apart from the commas between categories, and from the names in brackets. */
-function listLabel({ field }: Binning): (codes: number[]) => string {
-  return (codes) => {
-    const names = codes.slice(0, SHOWN_CATEGORIES).map((code) => {
-      const name = field.categories[code];
-      if (name === undefined) return OTHER;
-      return /^[(\s]|[,"]|\s$/.test(name) ? JSON.stringify(name) : name;
-    });
-    const rest = codes.length - names.length;
-    return `${names.join(", ") || OTHER}${rest > 0 ? ` and ${rest} more` : ""}`;
-  };
+export function quotedCategory(field: Field, code: number): string {
+  const name = field.categories[code];
+  if (name === undefined) return OTHER;
+  return /^[(\s]|[,"]|\s$/.test(name) ? JSON.stringify(name) : name;
 }
 
-function rangeLabels({ field, cuts, range }: Binning): string[] {
+function withMissingLabel({ counts }: Named, labels: string[]): string[] {
+  return counts.length > labels.length ? [...labels, MISSING_LABEL] : labels;
+}
+
+/** The cuts are written as `times`, unless two of those are alike. */
+function ordinaryLabels(bins: Named, times: readonly string[] | null): string[] {
+  const { field, cuts } = bins;
+  if (field.type === "text") return categoriesByBin(bins).map((codes) => listLabel(field, codes));
   if (cuts.length === 0) return ["(any)"];
-  if (field.type === "boolean" && cuts.length === 1) return ["false", "true"];
-  const edges = [range[0], ...cuts, range[1]];
-  const numbers = Array.from(cuts, (cut, i) => shorten(cut, Math.min(cut - edges[i], edges[i + 2] - cut)));
-  const dates = field.type === "date" ? Array.from(cuts, (cut) => formatDate(Math.floor(cut))) : [];
-  const texts = new Set(dates).size === cuts.length ? dates : numbers;
+  if (field.type === "boolean" && cuts.length === 1 && cuts[0] >= 0 && cuts[0] < 1) return ["false", "true"];
+  const texts =
+    times && new Set(times).size === cuts.length
+      ? times
+      : tolerancesOf(bins).map((room, i) => shorten(cuts[i], room));
   const between = texts.slice(1).map((upper, i) => `(${texts[i]}, ${upper}]`);
   return [`<= ${texts[0]}`, ...between, `> ${texts[texts.length - 1]}`];
 }
 
-function shorten(cut: number, room: number): string {
+function listLabel(field: Field, codes: readonly number[]): string {
+  const names = codes.slice(0, SHOWN_CATEGORIES).map((code) => quotedCategory(field, code));
+  const rest = codes.length - names.length;
+  return `${names.join(", ") || OTHER}${rest > 0 ? ` and ${rest} more` : ""}`;
+}
+
+/** How far rounding may move each cut. */
+function tolerancesOf({ cuts, range }: Named): number[] {
+  const edges = [range[0], ...cuts, range[1]];
+  return Array.from(cuts, (cut, i) => Math.min(cut - edges[i], edges[i + 2] - cut) * CUT_TOLERANCE);
+}
+
+function shorten(cut: number, tolerance: number): string {
   for (let digits = LEAST_DIGITS; digits < ALL_DIGITS; digits++) {
     const short = Number(cut.toPrecision(digits));
-    if (Math.abs(short - cut) <= Math.min(room * CUT_TOLERANCE, MAX_SHIFT)) return String(short);
+    if (Math.abs(short - cut) <= Math.min(tolerance, MAX_SHIFT)) return String(short);
   }
   return String(cut);
+}
+
+/**
+ * Cuts of dates or durations, rounded down to the largest unit that is harmless. Where every value is a whole day, a
+ * cut at noon divides them as its day does.
+ */
+function timeTexts(bins: Named, x: Float64Array): string[] | null {
+  const scale = timeScaleOf(bins.field);
+  if (!scale) return null;
+  const tolerance = Math.min(...tolerancesOf(bins));
+  const unit = scale.units.find(
+    (each) => each <= tolerance || x.every((value) => scale.isWhole(value, each)),
+  );
+  return Array.from(bins.cuts, (cut) => scale.write(cut, unit));
+}
+
+function valueText(field: Field, value: number): string {
+  if (field.type === "text") return quotedCategory(field, value);
+  // A code such as -1 in a column of durations stays a code.
+  return (value >= 0 || field.type === "date" ? timeScaleOf(field)?.write(value) : null) ?? String(value);
 }

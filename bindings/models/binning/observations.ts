@@ -1,6 +1,7 @@
 // One variable beside the target, and what its rows add up to in a set of bins.
 
-import { allRows, sum } from "../../base/arrays.js";
+import { sum } from "../../base/arrays.js";
+import type { Resolved } from "../../base/options.js";
 import { takeValues } from "../../data/column.js";
 import { checkLimit, LIMITS } from "../../data/limits.js";
 import { takeRelations } from "../../data/relations.js";
@@ -9,6 +10,8 @@ import { withExtras } from "../../runtime/extras.js";
 import { kernelArray } from "../../runtime/kernel-array.js";
 import { copyOut } from "../../runtime/memory.js";
 import type { Workspace } from "../../runtime/workspace.js";
+import { foldsFor } from "../folds/cv.js";
+import { type ColumnCutOptions, leastShare } from "./options.js";
 import { channelsOf, type Outcome } from "./outcome.js";
 
 export interface Observations extends Outcome {
@@ -34,19 +37,53 @@ export function takeObservations(data: Observations, rows: ArrayLike<number>): O
   };
 }
 
-export function filterObservations(data: Observations, keeps: (row: number) => boolean): Observations {
-  const rows = allRows(data.x.length).filter(keeps);
-  return rows.length === data.x.length ? data : takeObservations(data, rows);
+/** The observations in one of their `bins`. */
+export function observationsIn(data: Observations, bins: Int32Array, bin: number): Observations {
+  const rows = withExtras((space, kernels) => {
+    const found = space.reserve(bins.byteLength);
+    return copyOut(Int32Array, found, kernels.rowsInBin(space.put(bins), bins.length, bin, found));
+  });
+  return rows.length === bins.length ? data : takeObservations(data, rows);
+}
+
+/** Up to `cv` folds that respect the rows' groups and time. None if the rows cannot be divided. */
+export function foldsOfRows(
+  { values, classes, relations }: Outcome,
+  { cv, randomState }: { readonly cv: number; readonly randomState: number },
+): { train: ArrayLike<number>; test: ArrayLike<number> }[] {
+  const { groups, time } = relations;
+  const rowCount = values.length;
+  const unitCount = Math.min(
+    groups ? new Set(groups).size : rowCount,
+    time ? new Set(time).size - 1 : rowCount,
+  );
+  if (unitCount < 2) return [];
+  const task = classes.length > 0 ? "classification" : "regression";
+  const folds = foldsFor(Math.min(cv, unitCount), task, randomState, relations);
+  return folds.split({ data: values, shape: [rowCount, 1] }, values, groups, time);
 }
 
 export function totalWeight({ x, weights }: Observations): number {
   return weights ? sum(weights) : x.length;
 }
 
+/** How many rows the observations stand for. See `effectiveRowCount`. */
+export function rowCountOf(data: Observations): number {
+  return Math.max(totalWeight(data), data.x.length);
+}
+
+/** The weight on each side of the value that has most of it, if one does, and that value's neighbours. */
+export function aroundDominantValue({ x, weights }: Observations): { sides: number[]; neighbours: number[] } {
+  const [below, above, ...neighbours] = kernelArray(Float64Array, 4, (into, space, kernels) =>
+    kernels.findDominantValue(space.put(x), putWeights(space, weights), x.length, into),
+  );
+  return { sides: [below, above], neighbours };
+}
+
 /** The bin of each value: how many of the ascending `cuts` lie below it. */
-export function locate(x: Float64Array, cuts: Float64Array, missingBin = 0): Int32Array {
+export function locate(x: Float64Array, cuts: Float64Array): Int32Array {
   return kernelArray(Int32Array, x.length, (bins, space, kernels) =>
-    kernels.locateValues(space.put(x), x.length, space.put(cuts), cuts.length, missingBin, bins),
+    kernels.locateValues(space.put(x), x.length, space.put(cuts), cuts.length, 0, bins),
   );
 }
 
@@ -75,6 +112,24 @@ export function measureBins(outcome: Outcome, bins: Int32Array, binCount: number
   });
 }
 
+/** Each bin's standard deviation of a numeric target, with no correction for its size. */
+export function binDeviations(
+  outcome: Outcome,
+  bins: Int32Array,
+  { weights, means }: BinStatistics,
+): Float64Array {
+  return kernelArray(Float64Array, weights.length, (into, space, kernels) =>
+    kernels.binDeviations(
+      putTarget(space, outcome),
+      space.put(bins),
+      weights.length,
+      space.put(weights),
+      space.put(means),
+      into,
+    ),
+  );
+}
+
 /** Each bin's weighted mean of the variable itself. */
 export function binCentres({ x, weights }: Observations, bins: Int32Array, binCount: number): Float64Array {
   return kernelArray(Float64Array, binCount, (centres, space, kernels) =>
@@ -96,6 +151,17 @@ export function measureBetween(data: Observations, cuts: Float64Array): BinStati
 /** How many rows the bins stand for. A weight counts as that many rows, unless the weights are too small to be counts. */
 export function effectiveRowCount({ counts, weights }: BinStatistics): number {
   return Math.max(sum(weights), sum(counts));
+}
+
+/** The weight of a bin that just has `minBinShare`. */
+export function leastBinWeight(bins: BinStatistics, options: Resolved<ColumnCutOptions>): number {
+  return leastShare(options, effectiveRowCount(bins)) * sum(bins.weights) * (1 - 1e-10);
+}
+
+/** How many rows each bin stands for. */
+export function effectiveRowCounts(bins: BinStatistics): Float64Array {
+  const [rowCount, total] = [effectiveRowCount(bins), sum(bins.weights)];
+  return bins.weights.map((weight) => (rowCount === total ? weight : (weight / total) * rowCount));
 }
 
 /** The means of all the rows together. */

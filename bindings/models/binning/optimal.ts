@@ -14,6 +14,8 @@ import { channelsOf } from "./outcome.js";
 /** 512 MiB of partial solutions. */
 const MAX_TABLE_ENTRIES = 2 ** 26;
 
+const FIRST_DIRECTION = { increasing: 1, peak: 1, decreasing: -1, valley: -1 } as const;
+
 /** The choice among the ascending `candidates` that leaves the least error. */
 export function optimalCuts(
   data: Observations,
@@ -23,13 +25,11 @@ export function optimalCuts(
   const slices = measureBetween(data, candidates);
   const sliceCount = candidates.length + 1;
   const binLimit = Math.min(constraints.binLimit, sliceCount);
-  const entries = (binLimit * sliceCount * (sliceCount + 1)) / 2;
-  checkLimit(
-    "partial solutions",
-    entries,
-    MAX_TABLE_ENTRIES,
-    'Lower nBins or maxCandidates, or use method: "greedy".',
-  );
+  const { trend } = constraints;
+  const mayTurn = trend === "peak" || trend === "valley";
+  const entries = (binLimit * sliceCount * (sliceCount + 1)) / (mayTurn ? 1 : 2);
+  const advice = `Lower nBins or maxCandidates${mayTurn ? "" : ', or use method: "greedy"'}.`;
+  checkLimit("partial solutions", entries, MAX_TABLE_ENTRIES, advice);
 
   const solutions = withExtras((space, kernels) => {
     const table = kernels.createCutTable(
@@ -39,7 +39,8 @@ export function optimalCuts(
       channelsOf(data),
       binLimit,
       constraints.minShare * totalWeight(data),
-      constraints.trend,
+      trend === null ? 0 : FIRST_DIRECTION[trend],
+      mayTurn,
     );
     for (let slice = 0; slice < sliceCount; slice++) kernels.extendCutTable(table, slice);
     const starts = space.reserve(binLimit * Int32Array.BYTES_PER_ELEMENT);

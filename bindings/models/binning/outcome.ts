@@ -10,7 +10,7 @@ import { outputCountOf, targetKindOf } from "../../data/target.js";
 import type { Task } from "../../data/task.js";
 import { evidentTask, inferTask, mayBeCodes } from "../../data/task.js";
 import type { Problem } from "../../engine/problem.js";
-import type { BinningOptions } from "./options.js";
+import { asksForTrend, type BinningOptions } from "./options.js";
 
 export interface Coding {
   /** Empty for regression. */
@@ -36,7 +36,7 @@ export function readOutcome(
   { source: { rowCount }, y, weights, groups, time, task: settled }: Problem,
   options: Resolved<BinningOptions> & { readonly output?: string },
 ): Outcome {
-  const { posLabel, monotonic } = options;
+  const { posLabel } = options;
   const cells = readTarget(y, rowCount);
   const relations = readRelations({ groups, time }, rowCount);
   if (taskOf(cells, options, settled) === "regression") {
@@ -50,12 +50,6 @@ export function readOutcome(
   const { classes, indices } = readClasses(cells, rowCount);
   if (settled === null) checkSpellings(classes, indices);
   const isMulticlass = targetKindOf(classes.length) === "multiclass";
-  if (isMulticlass && monotonic !== null) {
-    throw new CoppiceError(
-      "INVALID_OPTION",
-      `monotonic needs numbers or two classes, but y has ${classes.length} classes, and so no one trend.`,
-    );
-  }
   const positive = posLabel === null ? classes.length - 1 : findClass(classes, posLabel);
   const values = new Float64Array(isMulticlass ? indices : indices.map((k) => Number(k === positive)));
   return { classes, positive, values, weights, relations };
@@ -63,12 +57,13 @@ export function readOutcome(
 
 function taskOf(
   y: ArrayLike<unknown>,
-  { task, posLabel, monotonic, output }: Resolved<BinningOptions> & { readonly output?: string },
+  options: Resolved<BinningOptions> & { readonly output?: string },
   settled: Task | null,
 ): Task {
+  const { task, posLabel, output } = options;
   if (task !== null) return task;
   // An option that suits only one reading of `y` goes before the workflow's task, and leaves no doubt.
-  const hasOwnReading = posLabel !== null || monotonic !== null || output === "woe";
+  const hasOwnReading = posLabel !== null || asksForTrend(options) || output === "woe";
   if (settled !== null && !hasOwnReading) return settled;
   if (posLabel !== null && (settled === "classification" || mayBeCodes(y))) return "classification";
   // As a class, a `y` of all zeros would have a mean of 1.

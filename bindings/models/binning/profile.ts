@@ -1,9 +1,10 @@
 // The target over fine slices of a variable, for drawing. It is saved and plotted, so it must not give rows away:
 // a slice has several, and so has whatever is left of a bin once its slices are subtracted.
 
-import { allRows } from "../../base/arrays.js";
+import { allRows, concatenate } from "../../base/arrays.js";
 import { classTotals } from "../../data/labels.js";
 import { takeRows } from "../../data/list.js";
+import { union } from "./cuts.js";
 import {
   binCentres,
   locate,
@@ -20,6 +21,7 @@ export interface Profile {
   /** Each slice's mean value, or its category's code. */
   readonly positions: Float64Array;
   readonly counts: Int32Array;
+  /** [slice][channel]. Of several channels, format 1 has only the positive class's. */
   readonly means: Float64Array;
 }
 
@@ -29,13 +31,13 @@ export function profileOfNumbers(data: Observations, binCuts: Float64Array): Pro
   const totals = measureBins(data, slices, cuts.length + 1);
   const positions = binCentres(data, slices, cuts.length + 1);
   const shown = allRows(positions.length).filter((slice) => totals.counts[slice] >= MIN_SLICE_ROWS);
-  return pick({ positions, counts: totals.counts, means: reportedMeans(totals, data.positive) }, shown);
+  return pick({ ...totals, positions }, shown);
 }
 
 /** The bins' cuts, and between them those finer ones that leave enough rows on both sides. */
 function profileCuts(data: Observations, binCuts: Float64Array): Float64Array {
   const finer = sliceCuts(data, Math.max(MAX_SLICES - 1 - binCuts.length, 0));
-  const cuts = Float64Array.from(new Set([...binCuts, ...finer])).sort();
+  const cuts = union(binCuts, finer);
   const [sliceRows, binRows] = [cuts, binCuts].map((each) =>
     classTotals(locate(data.x, each), each.length + 1, null),
   );
@@ -70,13 +72,15 @@ export function profileOfCategories(data: Observations, groups: Int32Array): Pro
     return false;
   });
   shown.sort((a, b) => groups[a] - groups[b] || means[a] - means[b] || a - b);
-  return pick({ positions: new Float64Array(allRows(groups.length)), counts, means }, shown);
+  return pick({ ...totals, positions: new Float64Array(allRows(groups.length)) }, shown);
 }
 
 function pick({ positions, counts, means }: Profile, slices: Int32Array): Profile {
+  const channels = means.length / counts.length;
+  const meansOf = (slice: number): Float64Array => means.subarray(slice * channels, (slice + 1) * channels);
   return {
     positions: takeRows(positions, slices),
     counts: takeRows(counts, slices),
-    means: takeRows(means, slices),
+    means: concatenate([new Float64Array(), ...Array.from(slices, meansOf)]),
   };
 }

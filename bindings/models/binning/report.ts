@@ -2,23 +2,30 @@
 
 import { CoppiceError } from "../../base/errors.js";
 import { counted } from "../../base/text.js";
-import { targetKindOf } from "../../data/target.js";
-import { type Binning, missingBin, NO_BIN } from "./binning.js";
-import { binLabels, categoriesByBin, categoryName } from "./labels.js";
-import { assignBins } from "./layout.js";
-import { reportedMeans } from "./observations.js";
-import type { Coding } from "./outcome.js";
+import { takeValues } from "../../data/column.js";
+import { type Binning, type Bins, missingBin, NO_BIN } from "./binning.js";
+import { meanInterval, shareInterval } from "./intervals.js";
+import { categoriesByBin, categoryName } from "./labels.js";
+import { assignBins, countBins } from "./layout.js";
+import { effectiveRowCounts } from "./observations.js";
+import type { BinValue } from "./options.js";
+import { type Coding, channelsOf } from "./outcome.js";
 
 /** One bin, with what the training rows in it add up to. */
 export interface Bin {
-  /** Such as `"(52.5, 70.5]"`, `"C, Q"` or `"(missing)"`. No two bins share one. */
+  /** Such as `"(52.5, 70.5]"`, `"S, Q"`, `"= -999"` or `"(missing)"`. No two bins share one. */
   label: string;
-  /** The cut below the bin, or the least value for the first. `NaN` for categories and missing values. */
+  /** The cut below the bin, or the least value for the first. `NaN` for categories, special and missing values. */
   lower: number;
   /** The cut above the bin, which belongs to it, or the greatest value for the last. `NaN` as for `lower`. */
   upper: number;
-  /** The categories in the bin, with `"(other)"` for the pool of rare ones. Empty unless the variable is text. */
+  /**
+   * All the categories in the bin, the commonest first. `"(other)"` is the pool of those with too few rows to be told
+   * apart. Empty unless the variable is text.
+   */
   categories: string[];
+  /** The special values in the bin, which for dates are milliseconds since 1970. Empty for any other bin. */
+  specialValues: BinValue[];
   /** Whether this is the bin of missing values. */
   isMissing: boolean;
   /** Its rows. */
@@ -27,6 +34,10 @@ export interface Bin {
   weight: number;
   /** Their mean target, or the share of the positive class. */
   mean: number;
+  /** The lower end of the 95% interval of `mean`. `null` where the rows are too few to give one. */
+  meanLower: number | null;
+  /** Its upper end. */
+  meanUpper: number | null;
   /** The share of each of `classes`. Empty for regression. */
   shares: number[];
   /** The weight of evidence: ln(share of all positives / share of all negatives). `null` unless there are two classes. */
@@ -50,40 +61,60 @@ export function edgesOf({ range, cuts }: Binning): Float64Array {
   return range.length === 0 ? new Float64Array() : Float64Array.from([range[0], ...cuts, range[1]]);
 }
 
-export function describeBins(binning: Binning): Bin[] {
-  const { field, counts, weights, positive, woes } = binning;
+/** The means are those of the class at position `shown`. */
+export function describeBins(binning: Binning, shown = binning.positive): Bin[] {
+  const { field, classes, counts, weights, woes, specials, deviations } = binning;
   const edges = edgesOf(binning);
-  const means = reportedMeans(binning, positive);
-  const codes = field.type === "text" ? categoriesByBin(binning) : [];
-  const missing = missingBin(binning);
-  return binLabels(binning).map((label, bin) => ({
-    label,
-    lower: bin + 1 < edges.length ? edges[bin] : Number.NaN,
-    upper: edges[bin + 1] ?? Number.NaN,
-    categories: (codes[bin] ?? []).map((code) => categoryName(binning, code)),
-    isMissing: bin === missing,
-    count: counts[bin],
-    weight: weights[bin],
-    mean: means[bin],
-    shares: classShares(binning, bin),
-    woe: woes[bin] ?? null,
-  }));
+  const rowCounts = effectiveRowCounts(binning);
+  const isText = field.type === "text";
+  const ordinaryCodes = isText ? categoriesByBin(binning) : [];
+  const [ordinaryCount, missing] = [countBins(binning), missingBin(binning)];
+  return binning.labels.map((label, bin) => {
+    const special = Array.from(specials[bin - ordinaryCount]?.values ?? []);
+    const categories = isText ? (ordinaryCodes[bin] ?? special).map((code) => categoryName(field, code)) : [];
+    const shares = classShares(binning, bin);
+    const mean = shares[shown] ?? binning.means[bin];
+    const [meanLower, meanUpper] =
+      classes.length > 0
+        ? shareInterval(mean, rowCounts[bin])
+        : meanInterval(mean, deviations[bin], rowCounts[bin]);
+    return {
+      label,
+      lower: bin + 1 < edges.length ? edges[bin] : Number.NaN,
+      upper: edges[bin + 1] ?? Number.NaN,
+      categories,
+      specialValues: isText && special.length > 0 ? [...categories] : special,
+      isMissing: bin === missing,
+      count: counts[bin],
+      weight: weights[bin],
+      mean,
+      meanLower,
+      meanUpper,
+      shares,
+      woe: woes[bin] ?? null,
+    };
+  });
 }
 
-export function describeProfile(binning: Binning): ProfilePoint[] {
-  const { positions, counts, means } = binning.profile;
-  const isText = binning.field.type === "text";
+/** As for `describeBins`. A profile from format 1 may lack that class, and then has no points. */
+export function describeProfile(binning: Binning, shown = binning.positive): ProfilePoint[] {
+  const { field, profile, positive } = binning;
+  const { positions, counts, means } = profile;
+  const hasEveryClass = means.length === positions.length * channelsOf(binning);
+  if (shown !== positive && !hasEveryClass) return [];
+  const isText = field.type === "text";
   return Array.from(assignBins(binning, positions), (bin, i) => ({
     x: isText ? i : positions[i],
-    category: isText ? categoryName(binning, positions[i]) : null,
+    category: isText ? categoryName(field, positions[i]) : null,
     bin,
     count: counts[i],
-    mean: means[i],
+    mean: (hasEveryClass ? classShares({ ...binning, means }, i)[shown] : undefined) ?? means[i],
   }));
 }
 
-export function classShares({ classes, positive, means }: Binning, bin: number): number[] {
-  if (targetKindOf(classes.length) === "multiclass")
+export function classShares(bins: Coding & Pick<Bins, "means">, bin: number): number[] {
+  const { classes, positive, means } = bins;
+  if (channelsOf(bins) > 1)
     return Array.from(means.subarray(bin * classes.length, (bin + 1) * classes.length));
   return classes.map((_, k) => (k === positive ? means[bin] : 1 - means[bin]));
 }
@@ -91,8 +122,10 @@ export function classShares({ classes, positive, means }: Binning, bin: number):
 /** The weight of evidence of each of `bins`. A missing value that has no bin is no evidence: 0. */
 export function toEvidence(binning: Binning, bins: Int32Array): Float64Array {
   requireTwoClasses(binning);
-  const { woes } = binning;
-  return new Float64Array(bins).map((bin) => (bin === NO_BIN ? 0 : woes[bin]));
+  return takeValues(
+    [0, ...binning.woes],
+    bins.map((bin) => bin - NO_BIN),
+  );
 }
 
 export function requireTwoClasses({ classes: { length } }: Coding): void {

@@ -19,12 +19,14 @@ import { asOneTask } from "../base/fit-jobs.js";
 import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../base/fit-options.js";
 import { Learner, OWN_FIT_RULES } from "../base/learner.js";
 import { withState } from "../base/model.js";
-import { type Binning, binsOf, learnBinning, loadBinning, saveBinning } from "./binning.js";
+import { type Binning, binsOf, learnBinning } from "./binning.js";
+import { withCategoriesOf } from "./columns.js";
 import { informationValue } from "./evidence.js";
-import { binLabels, MISSING_LABEL } from "./labels.js";
-import { BINNING_RULES, type BinningOptions, type Trend } from "./options.js";
+import { MISSING_LABEL } from "./labels.js";
+import { BINNING_RULES, type BinningOptions, plainOptions, type Trend } from "./options.js";
 import { readOutcome } from "./outcome.js";
 import { type Bin, describeBins, describeProfile, edgesOf, type ProfilePoint, toEvidence } from "./report.js";
+import { loadBinning, saveBinning } from "./saved.js";
 
 export interface TreeBinnerOptions extends BinningOptions {
   /** Reads numbers as codes, to be grouped like text. Default `false`. */
@@ -47,8 +49,8 @@ export interface BinnerState {
 const RULES: OptionRules<TreeBinnerOptions> = { ...BINNING_RULES, categorical: [aBoolean, false] };
 
 /**
- * Cuts one variable into the ranges, or groups of categories, that best tell the target apart. Missing values
- * get a bin of their own.
+ * Cuts one variable into the ranges, or groups of categories, that best tell the target apart. Missing and
+ * special values get bins of their own.
  *
  * @example new TreeBinner({ nBins: 2 }).fit([1, 2, 8, 9], [0, 0, 1, 1]).cuts; // Float64Array [5]
  */
@@ -57,7 +59,7 @@ export class TreeBinner extends Learner<TreeBinnerOptions, BinnerState, GroupedF
   static readonly kind = "TreeBinner";
 
   constructor(options?: TreeBinnerOptions) {
-    super(RULES, options);
+    super(RULES, plainOptions(TreeBinner.kind, options));
   }
 
   /** @internal */
@@ -87,10 +89,11 @@ export class TreeBinner extends Learner<TreeBinnerOptions, BinnerState, GroupedF
         `TreeBinner bins one variable, but x has ${counted(source.columnCount, "column")}. Select one, or use TreeDiscretizer.`,
       );
     }
-    const { schema, features } = Schema.learn(source, this.options.categorical ? [0] : [], outcome.weights);
+    const learned = Schema.learn(source, this.options.categorical ? [0] : [], outcome.weights);
+    const { schema, features } = withCategoriesOf([this.options], learned, source);
     return {
       schema,
-      binning: learnBinning(schema.fields[0], features.column(0), outcome, this.options),
+      binning: learnBinning(schema.fields[0], { ...outcome, x: features.column(0) }, this.options),
     };
   }
 
@@ -112,8 +115,7 @@ export class TreeBinner extends Learner<TreeBinnerOptions, BinnerState, GroupedF
     const bins = binsOf(binning, schema.read(asTable(x)).column(0));
     if (output === "index") return bins;
     if (output === "woe") return toEvidence(binning, bins);
-    const labels = binLabels(binning);
-    return Array.from(bins, (bin) => (bin < 0 ? MISSING_LABEL : labels[bin]));
+    return Array.from(bins, (bin) => binning.labels[bin] ?? MISSING_LABEL);
   }
 
   /** The cut points, ascending. A value equal to a cut belongs to the bin below it. Empty for text. */
@@ -126,7 +128,7 @@ export class TreeBinner extends Learner<TreeBinnerOptions, BinnerState, GroupedF
     return edgesOf(this.state.binning);
   }
 
-  /** The bins in order, ending with the one for missing values if `fit` saw any. */
+  /** The bins in order, then those of special values, and last the one for missing values if `fit` saw any. */
   get bins(): Bin[] {
     return describeBins(this.state.binning);
   }
@@ -142,7 +144,7 @@ export class TreeBinner extends Learner<TreeBinnerOptions, BinnerState, GroupedF
     return binning.classes.length === 2 ? informationValue(binning, binning.woes) : null;
   }
 
-  /** The trend that `monotonic` imposed or found. `null` without one, and for text. */
+  /** The trend that `monotonic` imposed or found. `null` where the means follow none, and for text. */
   get trend(): Trend | null {
     return this.state.binning.trend;
   }
@@ -190,8 +192,7 @@ export function binnerOf(
   { hasNames }: Schema,
   options: Resolved<BinningOptions>,
 ): TreeBinner {
-  const own = Object.keys(BINNING_RULES).map((name) => [name, options[name as keyof BinningOptions]]);
-  const binner = new TreeBinner({ ...Object.fromEntries(own), categorical: binning.field.type === "text" });
+  const binner = new TreeBinner({ ...options, categorical: binning.field.type === "text" });
   return withState(binner, { schema: new Schema({ hasNames, fields: [binning.field] }), binning });
 }
 

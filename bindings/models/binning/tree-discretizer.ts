@@ -1,26 +1,28 @@
 import type { OptionRules } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
-import { arrayOf, isPlainObject, orNull, rule } from "../../base/rules.js";
+import { arrayOf, orNull } from "../../base/rules.js";
 import { type Column, numberColumn } from "../../data/column.js";
 import { conform } from "../../data/conform.js";
 import { textColumn } from "../../data/infer.js";
-import { aColumnKey, ColumnIndex, type ColumnKey } from "../../data/names.js";
+import { aColumnKey, type ColumnKey } from "../../data/names.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
 import { CATEGORICAL, Schema } from "../../data/schema.js";
 import { columnsOf, Table, type TableInput } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
-import { SavedState } from "../../persistence/snapshot.js";
+import type { SavedState } from "../../persistence/snapshot.js";
 import type { Work } from "../../runtime/job.js";
 import { TableModel, type TableState } from "../base/estimator.js";
 import { asOneTask } from "../base/fit-jobs.js";
 import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../base/fit-options.js";
 import { OWN_FIT_RULES } from "../base/learner.js";
 import { SELF_SCORING } from "../base/self-scoring.js";
-import { type Binning, binsOf, learnBinning, loadBinning, NO_BIN, saveBinning } from "./binning.js";
-import { binLabels, MISSING_LABEL } from "./labels.js";
-import { BINNING_RULES, type BinningOptions } from "./options.js";
+import { type Binning, binsOf, learnBinning, NO_BIN } from "./binning.js";
+import { columnSettings, learnColumns, type TableBinning } from "./columns.js";
+import { MISSING_LABEL } from "./labels.js";
+import { BINNING_RULES, type BinningOptions, BY_COLUMN, type ByColumn, plainOptions } from "./options.js";
 import { readOutcome } from "./outcome.js";
 import { requireTwoClasses, toEvidence } from "./report.js";
+import { loadBinnings, saveBinning } from "./saved.js";
 import { type BinOutput, binnerOf, OUTPUT, type TreeBinner } from "./tree-binner.js";
 
 export interface TreeDiscretizerOptions extends BinningOptions {
@@ -30,6 +32,8 @@ export interface TreeDiscretizerOptions extends BinningOptions {
   columns?: readonly ColumnKey[] | null;
   /** Columns of numeric codes, to be grouped like text. Default none. */
   categorical?: readonly ColumnKey[];
+  /** By a column's name, the options in which it differs, as in `{ age: { cuts: [25, 40] } }`. Default none. */
+  byColumn?: ByColumn;
 }
 
 interface DiscretizerState extends TableState {
@@ -42,6 +46,7 @@ const RULES: OptionRules<TreeDiscretizerOptions> = {
   output: OUTPUT,
   columns: [orNull(arrayOf(aColumnKey)), null],
   categorical: CATEGORICAL,
+  byColumn: BY_COLUMN,
 };
 
 /**
@@ -55,7 +60,7 @@ export class TreeDiscretizer extends TableModel<TreeDiscretizerOptions, Discreti
   static readonly kind = "TreeDiscretizer";
 
   constructor(options?: TreeDiscretizerOptions) {
-    super(RULES, options);
+    super(RULES, plainOptions(TreeDiscretizer.kind, options));
   }
 
   /** @internal */
@@ -72,14 +77,11 @@ export class TreeDiscretizer extends TableModel<TreeDiscretizerOptions, Discreti
   }
 
   #learn(problem: Problem): DiscretizerState {
-    const { columns, categorical, output } = this.options;
     const outcome = readOutcome(problem, this.options);
-    if (output === "woe") requireTwoClasses(outcome);
-    const { schema, features } = Schema.learn(problem.source, categorical, outcome.weights);
-    const index = new ColumnIndex(schema.names);
-    const chosen = columns && new Set(columns.map((key) => index.find(key, " Check the option columns.")));
-    const binnings = schema.fields.map((field, j) =>
-      !chosen || chosen.has(j) ? learnBinning(field, features.column(j), outcome, this.options) : null,
+    if (this.options.output === "woe") requireTwoClasses(outcome);
+    const { schema, features, settings } = learnColumns(problem.source, outcome.weights, this.options);
+    const binnings = settings.map(
+      (own, j) => own && learnBinning(schema.fields[j], { ...outcome, x: features.column(j) }, own),
     );
     return { schema, binnings };
   }
@@ -102,9 +104,7 @@ export class TreeDiscretizer extends TableModel<TreeDiscretizerOptions, Discreti
 
   /** A binner for each binned column, by name. They are copies: refitting one does not reach this model. */
   get binners(): Record<string, TreeBinner> {
-    const { schema, binnings } = this.state;
-    const binned = binnings.filter((binning) => binning !== null);
-    return Object.fromEntries(binned.map((each) => [each.field.name, binnerOf(each, schema, this.options)]));
+    return binnersOf(this.state, this.options);
   }
 
   protected saveState({ schema, binnings }: DiscretizerState): object {
@@ -113,9 +113,7 @@ export class TreeDiscretizer extends TableModel<TreeDiscretizerOptions, Discreti
 
   protected loadState(saved: SavedState): DiscretizerState {
     const schema = new Schema(saved.get("schema", aSavedSchema));
-    const parts = saved.get("binnings", arrayOf(orNull(rule<object>("a record", isPlainObject))));
-    saved.require(parts.length === schema.fields.length, "its bins do not match its columns");
-    const binnings = parts.map((part, j) => part && loadBinning(new SavedState(part), schema.fields[j]));
+    const binnings = loadBinnings(saved, schema.fields);
     saved.require(
       this.options.output !== "woe" || binnings.every((binning) => !binning || binning.classes.length === 2),
       "it gives weights of evidence without two classes",
@@ -129,6 +127,21 @@ export class TreeDiscretizer extends TableModel<TreeDiscretizerOptions, Discreti
   }
 }
 
+/** A fitted binner for each binned column, by name. */
+export function binnersOf(
+  { schema, binnings }: DiscretizerState,
+  options: TableBinning,
+): Record<string, TreeBinner> {
+  return Object.fromEntries(
+    binnings
+      .filter((binning) => binning !== null)
+      .map((binning) => [
+        binning.field.name,
+        binnerOf(binning, schema, columnSettings(binning.field, options)),
+      ]),
+  );
+}
+
 function binnedColumn(binning: Binning, bins: Int32Array, output: BinOutput): Column {
   const { name } = binning.field;
   if (output === "woe") return numberColumn(name, toEvidence(binning, bins));
@@ -138,7 +151,7 @@ function binnedColumn(binning: Binning, bins: Int32Array, output: BinOutput): Co
       name,
       indices.map((bin) => (bin === NO_BIN ? Number.NaN : bin)),
     );
-  const labels = [...new Set([...binLabels(binning), MISSING_LABEL])];
+  const labels = [...new Set([...binning.labels, MISSING_LABEL])];
   return textColumn(
     name,
     indices.map((bin) => (bin === NO_BIN ? labels.length - 1 : bin)),

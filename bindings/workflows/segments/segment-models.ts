@@ -1,6 +1,5 @@
 // A model per bin of one column, and a pooled one of all rows: how they are fitted, applied and checked.
 
-import { sum } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import type { Resolved } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
@@ -20,18 +19,13 @@ import { probabilitiesOf } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
 import { plainJob, runTask } from "../../models/base/fit-jobs.js";
 import type { Classifier } from "../../models/base/mixins.js";
-import {
-  type Binning,
-  binsOf,
-  learnBinning,
-  loadBinning,
-  saveBinning,
-} from "../../models/binning/binning.js";
-import { binLabels } from "../../models/binning/labels.js";
-import { effectiveRowCount, overallMeans } from "../../models/binning/observations.js";
+import { type Binning, binsOf, learnBinning } from "../../models/binning/binning.js";
+import { withNamedCategories } from "../../models/binning/given.js";
+import { effectiveRowCounts, leastBinWeight, overallMeans } from "../../models/binning/observations.js";
 import type { BinningOptions } from "../../models/binning/options.js";
 import { readOutcome } from "../../models/binning/outcome.js";
 import { classShares } from "../../models/binning/report.js";
+import { loadBinning, saveBinning } from "../../models/binning/saved.js";
 import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { allocateResults } from "../../predictor/predict.js";
 import type { Work } from "../../runtime/job.js";
@@ -66,10 +60,12 @@ type Segments = Pick<SegmentModels, "column" | "binning"> & { readonly schema: S
 export const SEGMENTS_JOB = /* @__PURE__ */ plainJob(
   "segments",
   ({ problem, by, options }: Omit<Segmenting, "template"> & { problem: EncodedProblem }): Segments => {
-    const { schema } = Schema.learn(problem.source);
-    const column = new ColumnIndex(schema.names).find(by, " Check the option by.");
+    const { hasNames, fields, names } = Schema.learn(problem.source).schema;
+    const column = new ColumnIndex(names).find(by, " Check the option by.");
+    const field = withNamedCategories(fields[column], options);
+    const schema = new Schema({ hasNames, fields: fields.with(column, field) });
     const x = codesOf(schema, column, problem.X);
-    const binning = learnBinning(schema.fields[column], x, readOutcome(problem, options), options);
+    const binning = learnBinning(field, { ...readOutcome(problem, options), x }, options);
     return { schema: schema.save(), column, binning };
   },
 );
@@ -86,8 +82,8 @@ export function* fitSegmentModels(
   // The pooled model goes first, so that a fault in the data is reported at its row of the whole table.
   const pooled = yield* fitOn(cloneOf(template), training, run);
   const { inBins } = groupRows({ schema, column, binning }, training.X);
-  // Only the bin of missing values can fall short of the least share, or the one other bin if nearly all rows are missing.
-  const leastWeight = options.minBinShare * sum(binning.weights) * (1 - 1e-9);
+  // The search for cuts keeps to the least share, but given cuts, special and missing values and a dominant one need not.
+  const leastWeight = leastBinWeight(binning, options);
   function* modelOf(rows: number[], bin: number): Work<SegmentModel> {
     if (rows.length === 0 || binning.weights[bin] < leastWeight) return "pooled";
     const part = training.take(rows);
@@ -96,17 +92,13 @@ export function* fitSegmentModels(
       return yield* fitOn(cloneOf(template), part, run);
     } catch (cause) {
       if (!(cause instanceof CoppiceError)) throw cause;
-      const segment = `${binning.field.name} ${binLabels(binning)[bin]}`;
+      const segment = `${binning.field.name} ${binning.labels[bin]}`;
       throw new CoppiceError(cause.code, `In the segment ${segment}: ${cause.message}`, { cause });
     }
   }
   const estimators: SegmentModel[] = [];
   for (const [bin, rows] of inBins.entries()) estimators.push(yield* modelOf(rows, bin));
-  const [rowCount, total] = [effectiveRowCount(binning), sum(binning.weights)];
-  const rowCounts = binning.weights.map((weight) =>
-    rowCount === total ? weight : (weight / total) * rowCount,
-  );
-  return { schema, column, binning, estimators, pooled, rowCounts };
+  return { schema, column, binning, estimators, pooled, rowCounts: effectiveRowCounts(binning) };
 }
 
 /** Each row's bin, or -1. */

@@ -20,7 +20,13 @@ import { OWN_FIT_RULES } from "../../models/base/learner.js";
 import type { ClassifierMembers, RegressorMembers } from "../../models/base/mixins.js";
 import { classifierOf, regressorOf } from "../../models/base/mixins.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
-import { type BinningOptions, CUT_RULES, type CutOptions } from "../../models/binning/options.js";
+import {
+  type BinningOptions,
+  binningOptionsOf,
+  CUT_RULES,
+  type CutOptions,
+  plainOptions,
+} from "../../models/binning/options.js";
 import { type Bin, describeBins } from "../../models/binning/report.js";
 import { binnerOf, type TreeBinner } from "../../models/binning/tree-binner.js";
 import type { Cv } from "../../models/folds/cv.js";
@@ -48,7 +54,7 @@ export interface SegmentedOptions<E extends AnyEstimator = Estimator> extends Cu
   /** The model to fit on each segment, on all the columns. Default `null`: a linear one that imputes missing values. */
   estimator?: E | null;
   /** The least share of all rows, or of their weight, that gets a model of its own. Default 0.05. */
-  minBinShare?: number;
+  minBinShare?: number | "auto";
   /** The folds of the held-out scores, or `null` to skip them. Default 5. */
   cv?: Cv | null;
   /** The held-out score. Default `null`: AUC for two classes, accuracy for more, and R² for numbers. */
@@ -182,8 +188,7 @@ export abstract class SegmentedModel<E extends AnyEstimator = Estimator> extends
 
   get #binningOptions(): Resolved<BinningOptions> {
     const { cv } = this.options;
-    const own = Object.keys(CUT_RULES).map((name) => [name, this.options[name as keyof CutOptions]]);
-    return { ...Object.fromEntries(own), task: this.task, cv: typeof cv === "number" ? cv : CV[1] };
+    return binningOptionsOf({ ...this.options, task: this.task, cv: typeof cv === "number" ? cv : CV[1] });
   }
 
   /** @internal */
@@ -223,7 +228,10 @@ export class SegmentedClassifier<
   static readonly kind = "SegmentedClassifier";
 
   constructor(options: SegmentedOptions<E>) {
-    super(segmentedRules("classification", "LogisticRegression"), options);
+    super(
+      segmentedRules("classification", "LogisticRegression"),
+      plainOptions(SegmentedClassifier.kind, options),
+    );
   }
 
   protected defaultEstimator(): Estimator {
@@ -241,7 +249,7 @@ export class SegmentedRegressor<E extends AnyEstimator = LinearRegression> exten
   static readonly kind = "SegmentedRegressor";
 
   constructor(options: SegmentedOptions<E>) {
-    super(segmentedRules("regression", "LinearRegression"), options);
+    super(segmentedRules("regression", "LinearRegression"), plainOptions(SegmentedRegressor.kind, options));
   }
 
   protected defaultEstimator(): Estimator {
