@@ -10,5 +10,10 @@ export default defineConfig({
       { find: /^coppice\/(\w+)$/, replacement: `${root}addons/$1/index.ts` },
     ],
   },
-  test: { include: ["test/**/*.test.ts"], exclude: ["test/browser"], isolate: false, testTimeout: 60_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/browser", "test/queue"],
+    isolate: false,
+    testTimeout: 60_000,
+  },
 });

@@ -9,7 +9,7 @@ export { setWasmModule } from "./runtime/module.js";
 // That comes first so that a bundle starts with the inlined core. Amid the code, it would cost more after gzip.
 
 export { CoppiceError, type ErrorCode } from "./base/errors.js";
-export type { AsyncOptions, Progress } from "./base/progress.js";
+export type { AsyncOptions, Progress, RemoteExecutor } from "./base/progress.js";
 export * from "./data/index.js";
 export type { Task } from "./data/task.js";
 export type { Validation } from "./engine/problem.js";

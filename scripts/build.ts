@@ -44,6 +44,9 @@ await step(
 
 await step("datasets", ["addons/datasets"], "bindings/generated/titanic.ts", generateDatasets);
 
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+writeFileSync("bindings/generated/version.ts", `export const VERSION = "${version}";\n`);
+
 await bundleWorker();
 
 await step("dist", ["bindings", "addons", "tsconfig.build.json"], "dist/bindings/index.js", () => {

@@ -18,6 +18,7 @@ export type ErrorCode =
   | "OUT_OF_MEMORY"
   | "ABORTED"
   | "WORKER_FAILED"
+  | "QUEUE_UNAVAILABLE"
   | "WASM_UNAVAILABLE";
 
 /** The only error that Coppice throws. Its message says what arrived and what would work. */

@@ -23,7 +23,7 @@ const SYNONYMS = new Map([
   ["seed", "randomState"],
   ["nJobs", "threads"],
 ]);
-const ASYNC_NAMES = ["threads", "signal", "onProgress"];
+const ASYNC_NAMES = ["threads", "signal", "onProgress", "executor"];
 
 export const RANDOM_STATE = [wholeNumber(0, Number.MAX_SAFE_INTEGER), 0] as const;
 

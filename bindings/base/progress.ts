@@ -8,18 +8,29 @@ export interface Progress {
   total: number;
 }
 
+export const COMPLETE = Symbol("coppice.complete");
+
+/** Runs a call's tasks on other machines. `queueExecutor` of `coppice/queue` makes one. */
+export interface RemoteExecutor {
+  /** @hidden */
+  [COMPLETE]<Result>(steps: Generator<unknown, Result, void>, options: AsyncOptions): Promise<Result>;
+}
+
 export interface AsyncOptions {
   /** How many workers to use. By default, one per core. The result does not depend on it. */
   threads?: number | null;
   /** Stops the call, which then rejects with the code `"ABORTED"`. */
   signal?: AbortSignal | null;
   onProgress?: ((progress: Progress) => void) | null;
+  /** Where the tasks run. By default, on this machine's workers. The result does not depend on it. */
+  executor?: RemoteExecutor | null;
 }
 
 export const ASYNC_RULES: OptionRules<AsyncOptions> = {
   threads: [orNull(wholeNumber(1, 256)), null],
   signal: [orNull(rule("an AbortSignal", (value) => value instanceof AbortSignal)), null],
   onProgress: [orNull(aFunction()), null],
+  executor: [orNull(rule("the result of queueExecutor", (value) => COMPLETE in Object(value))), null],
 };
 
 /** One call of `fit` or `fitAsync`, as its steps see it. */

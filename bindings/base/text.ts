@@ -7,8 +7,10 @@ const MAX_SHOWN_ITEMS = 8;
 /** Any value, short enough for an error message. */
 export function show(value: unknown): string {
   if (typeof value === "string") {
-    const fits = value.length <= MAX_SHOWN_CHARACTERS;
-    return JSON.stringify(fits ? value : `${value.slice(0, MAX_SHOWN_CHARACTERS)}…`);
+    // A queue's URL that was given in the wrong place may hold a password.
+    const text = value.replace(/^(rediss?:\/\/).*@/s, "$1***@");
+    const fits = text.length <= MAX_SHOWN_CHARACTERS;
+    return JSON.stringify(fits ? text : `${text.slice(0, MAX_SHOWN_CHARACTERS)}…`);
   }
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";

@@ -1,5 +1,5 @@
 // Long work is written once, as a generator that yields batches of independent tasks. An executor runs each batch,
-// on the calling thread or on workers, with the same result.
+// on the calling thread, on workers or on a queue, with the same result.
 
 import type { Workspace } from "./workspace.js";
 

@@ -1,4 +1,4 @@
-import { type AsyncOptions, abortError } from "../base/progress.js";
+import { type AsyncOptions, abortError, COMPLETE } from "../base/progress.js";
 import { coreCount } from "./cores.js";
 import type { Batch, Executor, FitJob, Work } from "./job.js";
 import { sharesMemory } from "./thread.js";
@@ -43,12 +43,15 @@ export class PoolExecutor implements Executor {
     }
     const leavesThreadsIdle = hasParallelTasks && 2 * count <= this.#threads;
     const message = leavesThreadsIdle ? undefined : job.codec.pack(batch.input);
-    if (message === undefined) return this.#runFromHere(job, batch);
+    if (message === undefined) return this.runFromHere(job, batch);
     return new WorkerBatch(batch, message, this.#threads, this.#signal).done;
   }
 
   /** Takes the tasks in turn on this thread. The batches that they yield still go to workers. */
-  async #runFromHere(job: FitJob<unknown, unknown>, { input, count, task, take }: Batch): Promise<void> {
+  protected async runFromHere(
+    job: FitJob<unknown, unknown>,
+    { input, count, task, take }: Batch,
+  ): Promise<void> {
     for (let index = 0; index < count; index++) {
       if (index === 0 || performance.now() - this.#resumed >= SLICE_MILLISECONDS) {
         await new Promise((resolve) => setTimeout(resolve));
@@ -64,5 +67,5 @@ export class PoolExecutor implements Executor {
 }
 
 export function runAsync<Result>(steps: Work<Result>, options: AsyncOptions): Promise<Result> {
-  return new PoolExecutor(options).complete(steps);
+  return options.executor?.[COMPLETE](steps, options) ?? new PoolExecutor(options).complete(steps);
 }

@@ -53,7 +53,7 @@ export interface AutoBoosted {
   readonly cvScore: number;
 }
 
-interface MembersInput {
+export interface MembersInput {
   readonly dataset: DatasetInput;
   /** A member with no test rows grows all its `maxIter` rounds. */
   readonly members: readonly (FoldRows & { readonly options: LossOptions })[];

@@ -1,0 +1,167 @@
+// All that Coppice keeps in Redis. Every key expires unless a live process renews it, so a crash leaves nothing.
+//
+//   coppice:workers             sorted set: each worker's `Presence`, scored by when it lapses
+//   coppice:batch:<id>          hash: the `Plan`, and the pieces of the input and of results that are on their way
+//   coppice:batch:<id>:replies  list of `Reply`
+//   coppice:<queue>:…           BullMQ's keys
+//
+// A batch is open while its hash exists. Scripts write to it only then, so a late worker does not bring it back.
+
+import type { Redis } from "ioredis";
+import { type Plan, type Presence, QUEUES, type Reply, type Stored } from "./protocol.js";
+
+export const PREFIX = "coppice";
+
+const WORKERS = `${PREFIX}:workers`;
+
+/** Those of BullMQ's keys for a whole queue that plain jobs use, but for `stalled-check` with no expiry of their own. */
+const QUEUE_KEYS = Object.values(QUEUES).flatMap((queue) =>
+  ["wait", "active", "marker", "stalled", "stalled-check", "meta", "id", "events"].map(
+    (name) => `${PREFIX}:${queue}:${name}`,
+  ),
+);
+const RENEWED_QUEUE_KEYS = QUEUE_KEYS.filter((key) => !key.endsWith(":stalled-check"));
+const QUEUE_LEASE_MILLISECONDS = 60_000;
+/** Pieces that are sent before the first is acknowledged. */
+const PIECES_AT_ONCE = 8;
+
+/** Redis's clock decides which workers have lapsed, as those of the machines may disagree. */
+const DROP_LAPSED_WORKERS = `
+  local time = redis.call("TIME")
+  local now = time[1] * 1000 + math.floor(time[2] / 1000)
+  redis.call("ZREMRANGEBYSCORE", KEYS[1], "-inf", now)`;
+
+const SCRIPTS = {
+  open: `
+    local added = redis.call("HSET", KEYS[1], "plan", ARGV[1])
+    redis.call("PEXPIRE", KEYS[1], ARGV[2])
+    return added`,
+  put: `if redis.call("EXISTS", KEYS[1]) == 1 then redis.call("HSET", KEYS[1], ARGV[1], ARGV[2]) end`,
+  reply: `
+    local lease = redis.call("PTTL", KEYS[1])
+    if lease > 0 then redis.call("RPUSH", KEYS[2], ARGV[1]) redis.call("PEXPIRE", KEYS[2], lease) end`,
+  renew: `for _, key in ipairs(KEYS) do redis.call("PEXPIRE", key, ARGV[1]) end`,
+  limit: `
+    for _, key in ipairs(KEYS) do
+      if redis.call("PTTL", key) == -1 then redis.call("PEXPIRE", key, ARGV[1]) end
+    end`,
+  announce: `${DROP_LAPSED_WORKERS}
+    redis.call("ZADD", KEYS[1], now + ARGV[2], ARGV[1])
+    if redis.call("PTTL", KEYS[1]) < tonumber(ARGV[2]) then redis.call("PEXPIRE", KEYS[1], ARGV[2]) end`,
+  workers: `${DROP_LAPSED_WORKERS}
+    return redis.call("ZRANGE", KEYS[1], 0, -1)`,
+  tidy: `${DROP_LAPSED_WORKERS}
+    for _, key in ipairs(KEYS) do
+      if (key == KEYS[1] or redis.call("TYPE", key).ok == "list") and redis.call("EXISTS", key) == 1 then return end
+    end
+    redis.call("DEL", unpack(KEYS))`,
+};
+
+export class Store {
+  constructor(private readonly redis: Redis) {}
+
+  /** Opens a batch, or renews it. Returns whether it was not open, and so has no input. */
+  async open(batch: string, plan: Plan, lease: number): Promise<boolean> {
+    return (await this.#run("open", [batchKey(batch)], JSON.stringify(plan), lease)) === 1;
+  }
+
+  async isOpen(batch: string): Promise<boolean> {
+    return (await this.redis.exists(batchKey(batch))) === 1;
+  }
+
+  /** Unchecked JSON; `null` if the batch is not open. */
+  plan(batch: string): Promise<string | null> {
+    return this.redis.hget(batchKey(batch), "plan");
+  }
+
+  async close(batch: string): Promise<void> {
+    await this.redis.unlink(batchKey(batch), repliesKey(batch));
+  }
+
+  async put(batch: string, name: string, pieces: readonly Buffer[], signal?: AbortSignal): Promise<void> {
+    for (const group of groupsOf(pieces.length)) {
+      if (signal?.aborted) return;
+      await Promise.all(group.map((i) => this.#run("put", [batchKey(batch)], `${name}:${i}`, pieces[i])));
+    }
+  }
+
+  /** `undefined` if a piece is not there. */
+  async get(batch: string, { name, pieceCount }: Stored): Promise<Buffer[] | undefined> {
+    const pieces: (Buffer | null)[] = [];
+    for (const group of groupsOf(pieceCount)) {
+      pieces.push(...(await this.redis.hmgetBuffer(batchKey(batch), ...group.map((i) => `${name}:${i}`))));
+      if (pieces.includes(null)) return undefined;
+    }
+    return pieces as Buffer[];
+  }
+
+  async remove(batch: string, { name, pieceCount }: Stored): Promise<void> {
+    await this.redis.hdel(batchKey(batch), ...Array.from({ length: pieceCount }, (_, i) => `${name}:${i}`));
+  }
+
+  async reply(batch: string, reply: Reply): Promise<void> {
+    await this.#run("reply", [batchKey(batch), repliesKey(batch)], JSON.stringify(reply));
+  }
+
+  /** Removes and returns all the replies, after waiting up to `patience` milliseconds for a first. */
+  async takeReplies(batch: string, patience = 0): Promise<Reply[]> {
+    const [first, rest] = await Promise.all([
+      patience > 0 ? this.redis.blpop(repliesKey(batch), patience / 1000) : null,
+      this.redis.lpop(repliesKey(batch), 2 ** 31 - 1),
+    ]);
+    return [...(first?.slice(1) ?? []), ...(rest ?? [])].map((text) => JSON.parse(text));
+  }
+
+  /** Keeps a batch, those of its jobs that are in `queue`, and the queues, for a while longer. */
+  async renew(batch: string, queue: string, jobIds: readonly string[], lease: number): Promise<void> {
+    const keys = [batchKey(batch), repliesKey(batch), ...jobIds.map((id) => `${PREFIX}:${queue}:${id}`)];
+    await Promise.all([
+      this.#run("renew", keys, lease),
+      this.#run("renew", RENEWED_QUEUE_KEYS, Math.max(lease, QUEUE_LEASE_MILLISECONDS)),
+    ]);
+  }
+
+  /** Gives an expiry to the keys that BullMQ has just made. */
+  async limitQueues(): Promise<void> {
+    await this.#run("limit", QUEUE_KEYS, QUEUE_LEASE_MILLISECONDS);
+  }
+
+  /** Deletes the queues, if they have neither a job nor a worker. */
+  async tidy(): Promise<void> {
+    await this.#run("tidy", [WORKERS, ...QUEUE_KEYS]);
+  }
+
+  async announce(presence: Presence, lease: number): Promise<void> {
+    await this.#run("announce", [WORKERS], JSON.stringify(presence), lease);
+  }
+
+  async withdraw(presence: Presence): Promise<void> {
+    await this.redis.zrem(WORKERS, JSON.stringify(presence));
+  }
+
+  /** Of a worker of another version, only `version` can be relied on. */
+  async workers(): Promise<Presence[]> {
+    return ((await this.#run("workers", [WORKERS])) as string[]).map((text) => JSON.parse(text));
+  }
+
+  #run(
+    script: keyof typeof SCRIPTS,
+    keys: string[],
+    ...args: (string | number | Buffer)[]
+  ): Promise<unknown> {
+    return this.redis.eval(SCRIPTS[script], keys.length, ...keys, ...args);
+  }
+}
+
+function batchKey(batch: string): string {
+  return `${PREFIX}:batch:${batch}`;
+}
+
+function repliesKey(batch: string): string {
+  return `${batchKey(batch)}:replies`;
+}
+
+function groupsOf(pieceCount: number): number[][] {
+  const pieces = Array.from({ length: pieceCount }, (_, i) => i);
+  return pieces.filter((i) => i % PIECES_AT_ONCE === 0).map((i) => pieces.slice(i, i + PIECES_AT_ONCE));
+}

@@ -1,0 +1,103 @@
+// The batches that a worker has had tasks of, for as long as they are open in Redis.
+
+import { setMaxListeners } from "node:events";
+import { GROW_JOB, type GrowInput } from "../../../bindings/engine/grow-job.js";
+import { CLASSES } from "../../../bindings/load-model.js";
+import { unpack } from "../../../bindings/models/base/codec.js";
+import { REMOTE_JOBS } from "../checks/jobs.js";
+import { demand } from "../checks/rules.js";
+import { aPlan } from "../protocol.js";
+import type { Store } from "../store.js";
+import { BatchGone, FieldCache } from "./field-cache.js";
+import { type Runner, Threads } from "./threads.js";
+
+interface OpenBatch {
+  readonly stop: AbortController;
+  readonly fieldNames: string[];
+  runner?: Promise<Runner>;
+  runningCount: number;
+}
+
+export class Batches {
+  readonly #open = new Map<string, OpenBatch>();
+  readonly #threads = new Threads();
+  readonly #fields: FieldCache;
+
+  constructor(private readonly store: Store) {
+    this.#fields = new FieldCache(store);
+  }
+
+  /** The result of one task, as a message. */
+  async run(id: string, task: number): Promise<unknown> {
+    const batch = this.#open.get(id) ?? { stop: new AbortController(), fieldNames: [], runningCount: 0 };
+    const { signal } = batch.stop;
+    setMaxListeners(0, signal);
+    this.#open.set(id, batch);
+    batch.runningCount++;
+    try {
+      batch.runner ??= this.#prepare(id, batch).catch((error) => {
+        batch.runner = undefined;
+        throw error;
+      });
+      const runner = await batch.runner;
+      signal.throwIfAborted();
+      const result = await runner.run(task, signal);
+      signal.throwIfAborted();
+      return result;
+    } catch (error) {
+      throw signal.aborted ? new BatchGone() : error;
+    } finally {
+      batch.runningCount--;
+      await release(batch);
+    }
+  }
+
+  /** Stops the tasks of the batches that have been closed, and frees their memory. */
+  async sweep(): Promise<void> {
+    const check = async (id: string): Promise<void> => {
+      if (!(await this.store.isOpen(id))) await this.#close(id);
+    };
+    await Promise.all(Array.from(this.#open.keys(), check));
+    this.#fields.trim(new Set([...this.#open.values()].flatMap(({ fieldNames }) => fieldNames)));
+  }
+
+  /** Stops every task. */
+  async closeAll(): Promise<void> {
+    await Promise.all(Array.from(this.#open.keys(), (id) => this.#close(id)));
+    await this.#threads.end();
+  }
+
+  async #close(id: string): Promise<void> {
+    const batch = this.#open.get(id);
+    this.#open.delete(id);
+    batch?.stop.abort();
+    if (batch) await release(batch);
+  }
+
+  async #prepare(id: string, batch: OpenBatch): Promise<Runner> {
+    const text = await this.store.plan(id);
+    if (text === null) throw new BatchGone();
+    const plan: unknown = JSON.parse(text);
+    demand(aPlan.accepts(plan), "its plan");
+    const remote = REMOTE_JOBS.get(plan.job);
+    demand(remote !== undefined, "the name of its job");
+    batch.fieldNames.push(...Object.values(plan.input).map(({ name }) => name));
+    // The batch before this one has most likely just closed, and its memory is needed now.
+    await this.sweep();
+    const fields = Object.entries(plan.input).map(async ([key, stored]) => [
+      key,
+      await this.#fields.get(id, stored),
+    ]);
+    const message = { record: Object.fromEntries(await Promise.all(fields)) };
+    const input = unpack(message, CLASSES);
+    remote.check(input);
+    return remote.job === GROW_JOB
+      ? this.#threads.trees(input as GrowInput)
+      : this.#threads.fits(plan.job, message);
+  }
+}
+
+/** Frees a batch that is closed, once its last task has ended. */
+async function release({ stop, runner, runningCount }: OpenBatch): Promise<void> {
+  if (stop.signal.aborted && runningCount === 0) (await runner)?.release();
+}

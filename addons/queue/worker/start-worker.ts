@@ -1,0 +1,218 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Job, Worker } from "bullmq";
+import type { Redis } from "ioredis";
+import { CoppiceError, type ErrorCode } from "../../../bindings/base/errors.js";
+import { type OptionRules, type Resolved, resolveOptions } from "../../../bindings/base/options.js";
+import { ASYNC_RULES } from "../../../bindings/base/progress.js";
+import { aFunction, aString, orNull, wholeNumber } from "../../../bindings/base/rules.js";
+import { coreCount } from "../../../bindings/runtime/cores.js";
+import { Address, URL_RULE } from "../address.js";
+import { type BullMq, connect, createClient, loadLibraries, unavailable } from "../connect.js";
+import { aTicket, type Outcome, OWN_VERSION, type Presence, QUEUES, toPieces } from "../protocol.js";
+import { PREFIX, Store } from "../store.js";
+import { Batches } from "./batches.js";
+import { BatchGone } from "./field-cache.js";
+
+export interface WorkerOptions {
+  /** The address of Redis: `redis://[[user]:password@]host[:port][/database]`, or `rediss://` for TLS. */
+  url: string;
+  /** How many tasks it does at once. By default, one per core. */
+  threads?: number | null;
+  /** The folder under which `fitFiles` may read. Relative paths start there. Default `null`: it reads no file. */
+  folder?: string | null;
+  /** In milliseconds, how long it may be silent before other workers take its tasks. Default 10,000. */
+  lockDuration?: number;
+  /** Told when a task fails here, and once each time that Redis is lost. The worker goes on. */
+  onError?: ((error: CoppiceError) => void) | null;
+}
+
+export interface QueueWorker {
+  /** Hands its running tasks back to the queue, and disconnects. */
+  close(): Promise<void>;
+}
+
+const RULES: OptionRules<WorkerOptions> = {
+  url: URL_RULE,
+  threads: ASYNC_RULES.threads,
+  folder: [orNull(aString), null],
+  lockDuration: [wholeNumber(1_000), 10_000],
+  onError: [orNull(aFunction()), null],
+};
+
+/** How often a worker says that it is there, and looks for aborted batches. */
+const HEARTBEAT_MILLISECONDS = 250;
+const RECONNECT_MILLISECONDS = 500;
+/** Longer than the 5 s for which BullMQ asks Redis to wait for a job. */
+const SOCKET_MILLISECONDS = 15_000;
+/** How long each of a closing worker's last words to Redis may take. */
+const FAREWELL_MILLISECONDS = 2_000;
+/** A task that has outlived this many workers is taken for the cause, and fails with the next. */
+const MAX_STALLS = 2;
+/** Failures that may be this worker's own. Any other would happen again, and goes straight to the caller. */
+const RETRIED: readonly ErrorCode[] = ["WORKER_FAILED", "OUT_OF_MEMORY"];
+
+/**
+ * Makes this process a worker for `queueExecutor`, until `close`. It rejects if Redis cannot be reached now. If Redis is
+ * lost later, the worker waits for it.
+ *
+ * @example const worker = await startWorker({ url: "redis://queue.example.com", folder: "/data" });
+ */
+export async function startWorker(options: WorkerOptions): Promise<QueueWorker> {
+  const resolved = resolveOptions("startWorker", RULES, options);
+  const address = new Address("startWorker", resolved.url);
+  const libraries = await loadLibraries();
+  // BullMQ requires that a worker's commands wait for a connection for ever.
+  const persistent = { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MILLISECONDS };
+  const redis = createClient(libraries, address, SOCKET_MILLISECONDS, persistent);
+  const worker = new RedisWorker(libraries.bullmq, redis, address, resolved);
+  await worker.start();
+  let closed: Promise<void> | undefined;
+  return { close: () => (closed ??= worker.close()) };
+}
+
+class RedisWorker {
+  readonly #store: Store;
+  readonly #batches: Batches;
+  readonly #presence: Presence;
+  readonly #consumers: Worker[] = [];
+  readonly #jobs = new Set<Promise<unknown>>();
+  #heartbeat: NodeJS.Timeout | undefined;
+  #isClosing = false;
+
+  constructor(
+    private readonly bullmq: BullMq,
+    private readonly redis: Redis,
+    private readonly address: Address,
+    private readonly options: Resolved<WorkerOptions>,
+  ) {
+    this.#store = new Store(redis);
+    this.#batches = new Batches(this.#store);
+    const threads = options.threads ?? coreCount();
+    this.#presence = { id: randomUUID(), version: OWN_VERSION, threads, readsFiles: options.folder !== null };
+  }
+
+  async start(): Promise<void> {
+    try {
+      await connect(this.redis);
+      await this.#beat();
+    } catch (error) {
+      this.redis.disconnect();
+      throw unavailable(this.address, error);
+    }
+    const onLost = (): void => {
+      this.#report(this.address.failure("was lost", new Error("the connection closed"), "Waiting for it."));
+      this.redis.once("ready", () => this.redis.once("close", onLost));
+    };
+    this.redis.once("close", onLost);
+    this.#consume(QUEUES.tables, this.#presence.threads);
+    // Files are parsed on this thread, so a second such task would only be kept from other workers.
+    if (this.#presence.readsFiles) this.#consume(QUEUES.files, 1);
+    this.#keepBeating();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosing = true;
+    clearTimeout(this.#heartbeat);
+    await Promise.all(this.#consumers.map((consumer) => consumer.pause(true)));
+    await this.#batches.closeAll();
+    await briefly(Promise.all([this.#store.withdraw(this.#presence), Promise.allSettled(this.#jobs)]));
+    await Promise.all(this.#consumers.map((consumer) => consumer.close(true)));
+    await briefly(this.#store.limitQueues().then(() => this.#store.tidy()));
+    this.redis.disconnect();
+  }
+
+  #consume(queue: string, concurrency: number): void {
+    const { lockDuration } = this.options;
+    const process = (job: Job, token?: string): Promise<void> => {
+      const done = this.#process(job, token).finally(() => this.#jobs.delete(done));
+      this.#jobs.add(done);
+      return done;
+    };
+    const consumer = new this.bullmq.Worker(queue, process, {
+      connection: this.redis,
+      prefix: PREFIX,
+      concurrency,
+      lockDuration,
+      lockRenewTime: lockDuration / 4,
+      stalledInterval: Math.round(lockDuration / 4),
+      maxStalledCount: MAX_STALLS,
+      // A job that expired while it was in a list has lost its own options.
+      removeOnComplete: { count: 0 },
+      removeOnFail: { count: 0 },
+      skipVersionCheck: true,
+    });
+    // These are lost locks and connections, which BullMQ and the callers make up for.
+    consumer.on("error", () => {});
+    consumer.on("failed", (job, error) => {
+      if (job?.finishedOn) this.#replyFailure(job, error).catch(() => {});
+    });
+    this.#consumers.push(consumer);
+  }
+
+  async #process(job: Job, token?: string): Promise<void> {
+    const ticket: unknown = job.data;
+    // Its caller has crashed, and the job has expired.
+    if (!aTicket.accepts(ticket)) return;
+    const { batch, index, task } = ticket;
+    this.#store.limitQueues().catch(() => {});
+    let outcome: Outcome;
+    try {
+      if (this.#isClosing) throw new BatchGone();
+      const pieces = toPieces(await this.#batches.run(batch, task));
+      outcome = { result: { name: randomUUID(), pieceCount: pieces.length } };
+      await this.#store.put(batch, outcome.result.name, pieces);
+    } catch (error) {
+      if (error instanceof BatchGone) return this.#giveUp(job, token);
+      const known = error instanceof CoppiceError ? error : new CoppiceError("WORKER_FAILED", String(error));
+      this.#report(known);
+      if (RETRIED.includes(known.code)) throw known;
+      outcome = { code: known.code, message: known.message };
+    }
+    await this.#store.reply(batch, { index, ...outcome });
+  }
+
+  /** A closing worker hands the job back, without using up one of its attempts. */
+  async #giveUp(job: Job, token?: string): Promise<void> {
+    if (!this.#isClosing) return;
+    await job.moveToWait(token);
+    throw new this.bullmq.WaitingError();
+  }
+
+  /** For a job that BullMQ will not try again. */
+  async #replyFailure({ data, stalledCounter }: Job, error: Error): Promise<void> {
+    if (!aTicket.accepts(data)) return;
+    const message =
+      stalledCounter > MAX_STALLS
+        ? `${stalledCounter} workers died or fell silent while they had one task. They may lack the memory for it.`
+        : `A task failed each time that it was tried: ${error.message}`;
+    const code = error instanceof CoppiceError ? error.code : "WORKER_FAILED";
+    await this.#store.reply(data.batch, { index: data.index, code, message });
+  }
+
+  async #beat(): Promise<void> {
+    const store = this.#store;
+    await Promise.all([
+      store.announce(this.#presence, this.options.lockDuration),
+      store.limitQueues(),
+      this.#batches.sweep(),
+    ]);
+  }
+
+  #keepBeating(): void {
+    if (this.#isClosing) return;
+    const next = (): void => this.#keepBeating();
+    this.#heartbeat = setTimeout(() => this.#beat().then(next, next), HEARTBEAT_MILLISECONDS);
+  }
+
+  #report(error: CoppiceError): void {
+    if (!this.#isClosing) this.options.onError?.(error);
+  }
+}
+
+/** A worker closes whether or not Redis answers. What it leaves there expires. */
+async function briefly(work: Promise<unknown>): Promise<void> {
+  const timer = new AbortController();
+  await Promise.race([work, sleep(FAREWELL_MILLISECONDS, null, timer)].map((each) => each.catch(() => {})));
+  timer.abort();
+}

@@ -1,0 +1,6 @@
+name: coppice-redis
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - redis-server
