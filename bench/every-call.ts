@@ -273,6 +273,13 @@ export function callsOn(shape: Shape): Record<string, Call> {
     () => explain(forest()),
     (values) => plot.plotShap(values),
   );
+  after("modelReport", ALL, forest, (model) => plot.modelReport(model, X, y));
+  after(
+    "shapValues, linear",
+    TABLE,
+    () => logistic.clone().fit(X, y),
+    (model) => c.shapValues(model, X, { class: 0 }),
+  );
 
   const called = Object.keys(calls).map((name) => name.split(",")[0]);
   const forgotten = Object.keys({ ...c, ...csv, ...onnx, ...plot }).filter(

@@ -1,5 +1,6 @@
 /**
- * Pictures of models and results. Each is a standalone SVG string, the same in Node and in browsers.
+ * Pictures of models and results, each a standalone SVG string, and a report that gathers them into an HTML page. They
+ * are the same in Node and in browsers.
  *
  * @module coppice/plot
  */
@@ -14,6 +15,7 @@ export type { AxesOptions, ChartOptions, ClassNameOptions, ListOptions, PlotOpti
 export { type PlotPartialDependenceOptions, plotPartialDependence } from "./partial-dependence.js";
 export { plotPrecisionRecall } from "./precision-recall.js";
 export { type PlotPredictionsOptions, plotPredictions } from "./predictions.js";
+export { type ModelReportOptions, modelReport, type ReportSection } from "./report/model-report.js";
 export { plotRoc } from "./roc.js";
 export { plotSelectionCurve } from "./selection-curve.js";
 export type { Named } from "./series.js";

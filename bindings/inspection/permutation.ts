@@ -146,11 +146,16 @@ export const PERMUTATION_JOB = /* @__PURE__ */ plainJob(
   },
 );
 
-export function* measurePermutations(input: PermutationInput, run: Run): Work<PermutationImportances> {
+/** Columns that are not among `chosen` get 0. */
+export function* measurePermutations(
+  input: PermutationInput,
+  run: Run,
+  chosen?: readonly number[],
+): Work<PermutationImportances> {
   const { model, table, nRepeats } = input;
   const features = table.names;
   const importances = new Matrix(allocateResults(features.length, nRepeats), [features.length, nRepeats]);
-  const columns = [...(columnsUsedBy(model) ?? features.keys())];
+  const columns = [...(chosen ?? columnsUsedBy(model) ?? features.keys())];
   run.expect(columns.length);
   const onDone = (index: number): void => run.advance(Number(index > 0));
   const [[intact], ...shuffled] = yield* runTasks(
@@ -174,7 +179,7 @@ export function* measurePermutations(input: PermutationInput, run: Run): Work<Pe
 }
 
 /** Shuffling a column that no tree tests changes nothing, and in a wide table that is most of them. */
-function columnsUsedBy(model: object): Set<number> | undefined {
+export function columnsUsedBy(model: object): Set<number> | undefined {
   const members = treeStateOf(model)?.ensemble.members;
   if (!members) return undefined;
   const used = new Set<number>();

@@ -84,7 +84,7 @@ const CALLS = {
   plotTree: [forest, options("title tree maxDepth highlight classNames")],
   plotImportances: [forest, options("top width")],
   plotSelectionCurve: [selector, chart],
-  plotCoefficients: [line, options("top width")],
+  plotCoefficients: [line, options("top width standardize")],
   plotBins: [binner, chart],
   plotPredictions: [sizes, sizes.toReversed(), chart],
   plotRoc: [core.rocCurve(y, shares), chart],
@@ -96,6 +96,7 @@ const CALLS = {
     options("width maxRows"),
   ],
   plotImpurityCurve: [core.impurityCurve(sizes, y), chart],
+  modelReport: [tree, X, y, options("heldOut target notes class classNames sections")],
   plotShap: [core.shapValues(forest, X), options("top width")],
 };
 

@@ -74,7 +74,7 @@ export function serialize(content: Content, isDark: boolean): string {
   return inner ? `${opening}>${inner}</${content.tag}>` : `${opening}/>`;
 }
 
-function escaped(text: string): string {
+export function escaped(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character]);
 }
 

@@ -1,0 +1,61 @@
+// What the parts of a report share: the rows that it is about, and what scoring them found.
+
+import { sum } from "../../../bindings/base/arrays.js";
+import type { Label } from "../../../bindings/data/labels.js";
+import type { Table } from "../../../bindings/data/table.js";
+import type { Estimator } from "../../../bindings/models/base/estimator.js";
+import type { Part } from "./html.js";
+
+export interface Subject {
+  readonly model: Estimator;
+  /** In the model's columns. */
+  readonly X: Table;
+  readonly y: readonly Label[] | Float64Array;
+  /** What to call the target. */
+  readonly target: string;
+  /** The model's; none for a regressor. */
+  readonly classes: readonly Label[];
+  /** The class to follow, if there is one. */
+  readonly focus: Label | null;
+  nameOf(label: Label): string;
+}
+
+export interface Score {
+  readonly name: string;
+  readonly meaning: string;
+  readonly ofModel: string;
+  readonly ofBaseline: string;
+}
+
+export interface Findings {
+  /** What the baseline does, in words that follow "a baseline that". */
+  readonly baseline: string;
+  /** By row, how much less the model's squared error is than the baseline's. */
+  readonly gains: Float64Array;
+  /** What the model achieves, in a sentence or two. */
+  readonly summary: string;
+  /** The first three are the headline. */
+  readonly scores: readonly Score[];
+  readonly sections: Part;
+  /** How the target is spread over the rows, in a sentence. */
+  readonly spread: string;
+}
+
+/** Stands for a score that these rows do not define. */
+export const NO_SCORE = "–";
+
+/** A sign needs this many rows, and a mean this many standard errors from 0. */
+const LEAST_ROWS = 20;
+const CLEAR = 2;
+
+/** The sign of the mean of `values`, or 0 if chance could explain it. */
+export function clearSign(values: Float64Array): number {
+  const mean = sum(values) / values.length;
+  const error = Math.sqrt(sum(values.map((value) => (value - mean) ** 2))) / values.length;
+  return values.length >= LEAST_ROWS && Math.abs(mean) > CLEAR * error ? Math.sign(mean) : 0;
+}
+
+/** The least of `sorted` that has the `share` of them at or below it. */
+export function quantileOf(sorted: Float64Array, share: number): number {
+  return sorted[Math.max(Math.ceil(share * sorted.length - 1e-9) - 1, 0)];
+}

@@ -1,0 +1,68 @@
+// The top of a report: the verdict, what the reader must know before trusting it, and the scores.
+
+import { clearSign, type Findings, NO_SCORE, type Subject } from "./findings.js";
+import { explained, type Html, html, type Part, paragraph, section, table } from "./html.js";
+import type { Reliance } from "./reliance.js";
+
+/** By the sign of the model's lead over the baseline, from -1. */
+const VERDICTS = [
+  "the model does worse than guessing without it.",
+  "the model is not clearly better than guessing without it.",
+  "the model does clearly better than guessing without it.",
+];
+
+/** The summary names the columns that have at least this share of the importance, up to three. */
+const NAMED_SHARE = 0.05;
+
+export function summary(
+  { X }: Subject,
+  findings: Findings,
+  { ranked }: Reliance,
+  { heldOut, notes }: { readonly heldOut: boolean | null; readonly notes: readonly string[] },
+): Part {
+  const sign = clearSign(findings.gains);
+  const rows =
+    heldOut === null ? "these rows" : heldOut ? "rows that it had not seen" : "its own training rows";
+  const leaders = ranked.filter(({ share }) => share >= NAMED_SHARE).slice(0, 3);
+  const names = leaders.map(({ column }) => X.names[column]);
+  const listed = [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
+  const tiles = findings.scores
+    .slice(0, 3)
+    .map(
+      ({ name, meaning, ofModel, ofBaseline }) =>
+        html`<div>${name}<strong>${ofModel}</strong>${ofBaseline !== NO_SCORE && `Baseline: ${ofBaseline}`}<small>${meaning}</small></div>`,
+    );
+  return [
+    !heldOut && caution(heldOut),
+    html`<p class="verdict"><b>${`On ${rows}, ${VERDICTS[sign + 1]}`}</b></p>`,
+    paragraph(findings.summary, sign > 0 && names.length > 0 && `It relies most on ${listed}.`),
+    notes.length > 0 &&
+      html`<aside><b>Notes</b><ul>${notes.map((note) => html`<li>${note}</li>`)}</ul></aside>`,
+    html`<div class="tiles">${tiles}</div>`,
+  ];
+}
+
+function caution(heldOut: false | null): Html {
+  const [heading, text] =
+    heldOut === false
+      ? [
+          "The model was fitted on these rows.",
+          "Every score on this page flatters it. Only rows that it has not seen show how it will do in use.",
+        ]
+      : [
+          "It is not known whether the model was fitted on these rows.",
+          "If it was, every score on this page flatters it, and it may do far worse in use.",
+        ];
+  return html`<aside><p><b>${heading}</b> ${text}</p></aside>`;
+}
+
+export function scoreSection({ scores, baseline }: Findings, heldOut: boolean | null): Html {
+  return section(
+    heldOut === null ? "Scores" : heldOut ? "Scores on held-out rows" : "Scores on training rows",
+    paragraph(`The model is set beside a baseline that ${baseline}.`),
+    table(
+      ["Score", "Model", "Baseline"],
+      scores.map(({ name, meaning, ofModel, ofBaseline }) => [explained(name, meaning), ofModel, ofBaseline]),
+    ),
+  );
+}
