@@ -8,8 +8,7 @@ export interface Sample {
 }
 
 /** The TypeScript and JavaScript samples of a Markdown page. */
-export function samplesOf(page: string): Sample[] {
-  const text = readFileSync(page, "utf8");
+export function samplesOf(page: string, text = readFileSync(page, "utf8")): Sample[] {
   return Array.from(text.matchAll(/^```(?:ts|js|typescript|javascript)\n(.*?)^```$/gms), (match) => ({
     page,
     line: text.slice(0, match.index).split("\n").length,
