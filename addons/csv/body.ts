@@ -12,9 +12,13 @@ import type { Sample } from "./sample.js";
 import { type PackedSpellings, SpellingStore, unpack } from "./spellings.js";
 
 export interface Body {
+  readonly kept: readonly KeptColumn[];
   /** Distinct, and none empty. */
   readonly names: readonly string[];
   readonly delimiter: string;
+  /** Commas part the cells, so they are unlikely to be decimal marks. */
+  readonly hasCommas: boolean;
+  readonly firstRow: number;
   /** For each row, the line on which it starts. */
   readonly lines: readonly number[];
   readonly lastRow: Row | undefined;
@@ -22,38 +26,61 @@ export interface Body {
   spellings(column: number): Spellings;
 }
 
-export function readBody(
-  text: string,
-  { dialect, rows }: Sample,
-  header: Header,
-  settings: CsvSettings,
-): Body {
+/** What the top of a file shows of all its rows. */
+export interface Layout {
+  readonly sample: Sample;
+  readonly header: Header;
+}
+
+export interface KeptColumn {
+  readonly name: string;
+  readonly position: number;
+}
+
+/** Where some rows stand in their file. */
+export interface Place {
+  readonly firstLine: number;
+  readonly firstRow: number;
+  /** The columns to read. Without it, the rows decide which of the unnamed ones are kept. */
+  readonly kept?: readonly KeptColumn[];
+}
+
+export const TOP: Place = { firstLine: 1, firstRow: 0 };
+
+export function readBody(text: string, { sample, header }: Layout, settings: CsvSettings, place = TOP): Body {
+  const { dialect, rows } = sample;
   const width = header.names.length;
-  const rowsAbove = rows.filter(({ line }) => line < header.dataLine).length;
+  const rowsAbove = rows.filter(({ line }) => line >= place.firstLine && line < header.dataLine).length;
   const expectedRows = Math.max(0, estimateRowCount(text, dialect.quote) - rowsAbove);
   checkTableSize(expectedRows, width);
-  const stores = header.names.map(() => new SpellingStore(expectedRows, width));
+  const positions = place.kept?.map(({ position }) => position) ?? [...header.names.keys()];
+  const stores = positions.map(() => new SpellingStore(expectedRows, width));
   const lines: number[] = [];
   let lastRow: Row | undefined;
-  eachRow(text, dialect, (row) => {
+  const store = (row: Row): void => {
     if (row.line < header.dataLine) return;
     if (row.isMisquoted) throw misquoted(row);
     const { cells } = row;
     if (cells.length !== width && !isKept(row, header, dialect, settings)) return;
     if (lines.push(row.line) > expectedRows) checkTableSize(lines.length, width);
-    for (let j = 0; j < width; j++) stores[j].add(cells[j] ?? "");
+    for (let j = 0; j < stores.length; j++) stores[j].add(cells[positions[j]] ?? "");
     lastRow = row;
-  });
+  };
+  eachRow(text, dialect, store, place.firstLine);
   const missing = new Set(settings.missing.map((each) => each.trim()));
-  const packed = stores.map((store) => store.pack(missing));
-  const kept = keptColumns(header, (j) => unpack(packed[j]), settings);
+  const all = stores.map((each) => each.pack(missing));
+  const kept = place.kept ?? keptColumns(header, (j) => unpack(all[j]), settings);
+  const packed = place.kept ? all : kept.map(({ position }) => all[position]);
   return {
+    kept,
     names: kept.map(({ name }) => name),
     delimiter: dialect.delimiter,
+    hasCommas: dialect.delimiter === "," && (place.kept ? width : kept.length) > 1,
+    firstRow: place.firstRow,
     lines,
     lastRow,
-    packed: (j) => packed[kept[j].position],
-    spellings: (j) => unpack(packed[kept[j].position]),
+    packed: (j) => packed[j],
+    spellings: (j) => unpack(packed[j]),
   };
 }
 
@@ -84,22 +111,30 @@ function isKept(
   );
 }
 
-/** Names the unnamed columns by position, and drops those that hold nothing, or only the row numbers. */
+/** Every column. The unnamed ones are named by position. */
+export function allColumns({ names }: Header): KeptColumn[] {
+  const taken = new Set(names);
+  return names.map((given, position) => {
+    let name = given || `x${position}`;
+    while (!given && taken.has(name)) name += "_";
+    return { name, position };
+  });
+}
+
+/** Drops the unnamed columns that hold nothing, or only the row numbers. */
 function keptColumns(
-  { names, hasNames }: Header,
+  header: Header,
   spellingsAt: (position: number) => Spellings,
   { types }: CsvSettings,
-): { name: string; position: number }[] {
-  const taken = new Set(names);
-  return names.flatMap((given, position) => {
-    if (given !== "") return { name: given, position };
-    let name = `x${position}`;
-    while (taken.has(name)) name += "_";
+): KeptColumn[] {
+  const { names, hasNames } = header;
+  return allColumns(header).filter(({ name, position }) => {
+    if (names[position] !== "" || Object.hasOwn(types, name)) return true;
     // Without a header, position is all that identifies a column, so only the last one can go.
-    if (Object.hasOwn(types, name) || (!hasNames && position < names.length - 1)) return { name, position };
+    if (!hasNames && position < names.length - 1) return true;
     const { texts, indices } = spellingsAt(position);
     const start = texts[0] === "0" ? 0 : 1;
     const isIndex = hasNames && position === 0 && indices.every((i, row) => texts[i] === String(start + row));
-    return isIndex || texts.every(isBlank) ? [] : { name, position };
+    return !isIndex && !texts.every(isBlank);
   });
 }

@@ -25,6 +25,7 @@ import { givenNotation } from "./notations.js";
 import { type CsvSettings, forColumn } from "./options.js";
 import { readQuickly } from "./quick/column.js";
 import { tidyText } from "./spellings.js";
+import { Ways } from "./ways.js";
 
 const DOUBTS = {
   decimal: "could have a decimal mark or a thousands separator",
@@ -44,18 +45,14 @@ export class ColumnReader {
   readonly columns: Column[] = [];
   /** Column by column. */
   readonly #invalid: InvalidCell[][] = [];
-  /** The ways that some column's own cells proved. */
-  readonly #proven = new Set<string>();
   readonly #missing: string[];
-  /** Commas part the cells, so they are unlikely to be decimal marks. */
-  readonly #hasCommas: boolean;
 
   constructor(
     private readonly body: Body,
     private readonly settings: CsvSettings,
+    private readonly ways = new Ways(),
   ) {
     this.#missing = settings.missing.map((each) => each.trim());
-    this.#hasCommas = body.delimiter === "," && body.names.length > 1;
     const doubtful = body.names.map((_, j) => j).filter((j) => !this.#read(j, false));
     for (const j of doubtful) this.#read(j, true);
   }
@@ -69,7 +66,7 @@ export class ColumnReader {
     const name = this.body.names[j];
     const given = givenNotation(name, this.settings);
     const dropsInvalid = this.settings.onInvalid === "missing";
-    const origin = { isFile: true, given, proven: {}, isPointUsual: this.#hasCommas, dropsInvalid };
+    const origin = { isFile: true, given, proven: {}, isPointUsual: this.body.hasCommas, dropsInvalid };
     const type = forColumn<ColumnType>(this.settings.types, name);
     const quick = readQuickly(this.body.packed(j), given, type);
     const spellings = quick?.spellings ?? this.body.spellings(j);
@@ -80,7 +77,7 @@ export class ColumnReader {
     }
     if (readings.disputed >= 0 && !areOthersRead) return false;
     // One column's durations say nothing of another's.
-    if (readings.proven && readings.kind !== "duration") this.#proven.add(readings.proven);
+    if (readings.proven && readings.kind !== "duration") this.ways.prove(readings.proven);
     try {
       const column = this.#valueColumn(j, { name, spellings, readings, origin });
       this.columns[j] = quick?.complete(column) ?? column;
@@ -104,8 +101,7 @@ export class ColumnReader {
     const { texts, indices } = spellings;
     const { choice } = GRAMMARS[kind];
     const asked = choice && origin.given[choice];
-    const backed = disputed < 0 ? [] : best.filter(({ way }) => this.#proven.has(way));
-    const proven = backed.length === 1 ? backed[0].way : readings.proven;
+    const proven = disputed < 0 ? readings.proven : this.ways.settle(name, best);
     const reading = best.find(({ way }) => way === proven) ?? best[0];
     const isPointUsual = kind === "number" && this.#isPointUsual(texts);
     if (choice && disputed >= 0 && !proven && !isPointUsual) throw this.#doubt(draft, choice, disputed, best);
@@ -113,9 +109,10 @@ export class ColumnReader {
     if (kind === "date" && !origin.given.firstYear) this.#checkCentury(draft, reading);
     const invalid = reading.invalidCount > 0 ? this.#findInvalid(draft, reading) : [];
     this.#invalid[j] = invalid;
+    if (choice && !asked && (proven || disputed >= 0)) this.ways.use(name, choice, reading.way);
     // Plain numbers between commas need no notation. Those that another file might leave in doubt do.
     const isPlain =
-      reading.way === "." && this.#hasCommas && !texts.some((text) => /,|\d\.\d{3}(?!\d)/.test(text));
+      reading.way === "." && this.body.hasCommas && !texts.some((text) => /,|\d\.\d{3}(?!\d)/.test(text));
     const way = isPlain ? undefined : (asked ?? proven ?? (disputed < 0 ? undefined : reading.way));
     const column = readingColumn(name, spellings, readings, reading, way);
     const notation = notationOf({
@@ -138,7 +135,7 @@ export class ColumnReader {
   /** 1.234 is a decimal unless the file hints at another custom: by semicolons, or by 987 among such cells. */
   #isPointUsual(texts: readonly string[]): boolean {
     if (this.body.delimiter === ";" || texts.some((text) => text.includes(","))) return false;
-    return this.#hasCommas || !texts.some((text) => /^-?[1-9]\d*$/.test(text));
+    return this.body.hasCommas || !texts.some((text) => /^-?[1-9]\d*$/.test(text));
   }
 
   /** In a file delimited by commas, an invalid "1,5" must not turn every 1.234 into a thousand and more. */
@@ -172,7 +169,7 @@ export class ColumnReader {
         "INVALID_CELL",
         `${this.#locate(draft, first)}, which does not fit the column's ${readings.kind}s. Correct the cell, or ` +
           `pass onInvalid: "missing" to read such cells as missing, or types: { ${show(name)}: "text" }.` +
-          (first === 0 ? layout : ""),
+          (first === 0 && this.body.firstRow === 0 ? layout : ""),
       );
     }
     const invalid: InvalidCell[] = [];
@@ -185,6 +182,6 @@ export class ColumnReader {
   /** Says where spelling `i` first occurs. */
   #locate({ name, spellings: { texts, indices } }: Draft, i: number): string {
     const row = indices.indexOf(i);
-    return `Line ${this.body.lines[row]} (row ${row}, counting from 0) has ${show(texts[i])} in column ${show(name)}`;
+    return `Line ${this.body.lines[row]} (row ${this.body.firstRow + row}, counting from 0) has ${show(texts[i])} in column ${show(name)}`;
   }
 }

@@ -7,7 +7,7 @@ export function ambiguous(doubt: string, remedy: string): CoppiceError {
   return new CoppiceError("AMBIGUOUS_CSV", `${doubt} Pass ${remedy}.`);
 }
 
-export function misquoted({ line }: Row): CoppiceError {
+export function misquoted({ line }: Pick<Row, "line">): CoppiceError {
   return new CoppiceError(
     "INVALID_CSV",
     `Line ${line} has a quoted cell that is not closed, or that has text after its closing quote. ` +

@@ -1,12 +1,12 @@
 import { ColumnIndex } from "../../bindings/data/names.js";
 import { Table } from "../../bindings/data/table.js";
-import { readBody } from "./body.js";
+import { type Layout, readBody } from "./body.js";
 import { ColumnReader } from "./columns.js";
 import { checkFooterLabel, checkFooterSums } from "./footer.js";
 import { checkRowsKept, findHeader } from "./header.js";
 import { type CsvOptions, type CsvSettings, resolveCsvOptions } from "./options.js";
 import { takeSample } from "./sample.js";
-import { prepareText } from "./text.js";
+import { type CsvText, prepareText } from "./text.js";
 
 /**
  * Reads a CSV file's text or bytes into a table. It finds the delimiter, the header and each column's type.
@@ -28,9 +28,8 @@ export function readCsv<Row extends object = object>(
 export function readCsv(textOrBytes: string | Uint8Array | ArrayBuffer, options?: CsvOptions): Table {
   const settings = resolveCsvOptions(options);
   const file = prepareText(textOrBytes, settings);
-  const sample = takeSample(file, settings.quote);
-  const header = findHeader(sample, settings);
-  const body = readBody(file.text, sample, header, settings);
+  const { sample, header } = findLayout(file, settings);
+  const body = readBody(file.text, { sample, header }, settings);
   checkRowsKept(body, header, sample, settings);
   checkColumnOptions(body.names, settings);
   if (settings.skipFooter === null) checkFooterLabel(body);
@@ -39,7 +38,12 @@ export function readCsv(textOrBytes: string | Uint8Array | ArrayBuffer, options?
   return new Table(columns, body.lines.length, header.hasNames, invalidCells);
 }
 
-function checkColumnOptions(names: readonly string[], settings: CsvSettings): void {
+export function findLayout(file: CsvText, settings: CsvSettings): Layout {
+  const sample = takeSample(file, settings.quote);
+  return { sample, header: findHeader(sample, settings) };
+}
+
+export function checkColumnOptions(names: readonly string[], settings: CsvSettings): void {
   const index = new ColumnIndex(names);
   for (const option of ["types", "decimal", "dateOrder", "durations"] as const) {
     const value = settings[option];

@@ -21,11 +21,11 @@ export interface Row {
 }
 
 /** Visits every row but the empty ones. `text` ends in "\n". */
-export function eachRow(text: string, dialect: Dialect, visit: (row: Row) => void): void {
+export function eachRow(text: string, dialect: Dialect, visit: (row: Row) => void, firstLine = 1): void {
   const { delimiter, quote } = dialect;
   const input = dialect.isAligned ? unalign(text, quote) : unpadQuotes(text, dialect);
   let start = 0;
-  let line = 1;
+  let line = firstLine;
   let followsEmptyRow = false;
   Papa.parse<string[]>(input, {
     delimiter,
@@ -54,14 +54,15 @@ export function filledCount({ cells }: Row): number {
 
 /**
  * The start and end of each quoted cell: a pair of quotes with a line's edge or one of `delimiters` on either
- * side, padding aside. A regular expression would overflow the stack on a long cell.
+ * side, padding aside. It returns where a cell opens that is never closed, if one does. A regular expression would
+ * overflow the stack on a long cell.
  */
 export function* quotedCells(
   text: string,
   delimiters: string,
   quote: string | false,
-): Generator<[number, number]> {
-  if (quote === false) return;
+): Generator<[number, number], number | undefined> {
+  if (quote === false) return undefined;
   const isAtEdge = (from: number, step: number): boolean => {
     for (let at = from + step; ; at += step) {
       const character = text[at] ?? "\n";
@@ -73,11 +74,32 @@ export function* quotedCells(
     if (!isAtEdge(open, -1)) continue;
     let close = text.indexOf(quote, open + 1);
     while (close >= 0 && text[close + 1] === quote) close = text.indexOf(quote, close + 2);
-    if (close < 0) return;
+    if (close < 0) return open;
     if (!isAtEdge(close, 1)) continue;
     yield [open, close + 1];
     open = close;
   }
+  return undefined;
+}
+
+/** The length of the whole rows in `text`, which starts with a row and ends with a line. */
+export function wholeRowsLength(text: string, { delimiter, quote, isAligned }: Dialect): number {
+  const cells = quotedCells(text, isAligned ? " \t" : delimiter, quote);
+  const closed: [number, number][] = [];
+  let next = cells.next();
+  for (; !next.done; next = cells.next()) closed.push(next.value);
+  if (next.value === undefined) return text.length;
+  let end = text.lastIndexOf("\n", next.value) + 1;
+  for (let cell = closed.pop(); cell && cell[1] > end; cell = closed.pop()) {
+    if (cell[0] < end) end = text.lastIndexOf("\n", cell[0]) + 1;
+  }
+  return end;
+}
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
 }
 
 /** `text` with `change` applied to each stretch between quoted cells. */

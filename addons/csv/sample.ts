@@ -37,15 +37,16 @@ function firstRows(
   quote: string | false,
 ): { head: string; masked: string } {
   const cells = quotedCells(text, delimiters, quote);
-  let cell = cells.next().value;
+  let cell = cells.next();
   let masked = "";
   let end = 0;
   for (let count = 0; end < text.length && count < (end < SAMPLE_CHARACTERS ? SAMPLE_ROWS : FEW_ROWS); ) {
     if (text[end] !== "\n") count++;
     let lineEnd = text.indexOf("\n", end);
-    for (; cell && cell[0] < lineEnd; cell = cells.next().value) {
-      masked += text.slice(end, cell[0]) + (looksLikeValue(text.slice(cell[0] + 1, cell[1] - 1)) ? "0" : "a");
-      end = cell[1];
+    for (; !cell.done && cell.value[0] < lineEnd; cell = cells.next()) {
+      const [open, close] = cell.value;
+      masked += text.slice(end, open) + (looksLikeValue(text.slice(open + 1, close - 1)) ? "0" : "a");
+      end = close;
       if (end > lineEnd) lineEnd = text.indexOf("\n", end);
     }
     masked += text.slice(end, lineEnd + 1);

@@ -6,7 +6,7 @@ import { checkLimit } from "../../bindings/data/limits.js";
 import type { CsvSettings } from "./options.js";
 
 /** Just under the longest string that V8 can hold. */
-const MAX_BYTES = 500_000_000;
+export const MAX_BYTES = 500_000_000;
 /** One line without a delimiter, that starts as a path or ends as a file's name does. */
 const FILE_NAME = /^(?=[^\n,;\t]{1,2000}$)([.~]*[/\\]|[a-z]+:[/\\]|.*\.(csv|tsv|txt|gz)$)/i;
 
@@ -17,9 +17,7 @@ export interface CsvText {
 }
 
 export function prepareText(input: unknown, settings: CsvSettings): CsvText {
-  let text = decode(input, settings.encoding)
-    .replace(/^\ufeff+/, "")
-    .replace(/\r(\r?\n)?/g, "\n");
+  let text = tidyLineEnds(decode(input, settings.encoding).replace(/^\ufeff+/, ""));
   if (FILE_NAME.test(text)) {
     throw new CoppiceError(
       "INVALID_INPUT",
@@ -46,16 +44,30 @@ function decode(input: unknown, encoding: string): string {
   const size = typeof input === "string" ? input.length : input.byteLength;
   checkLimit("bytes of CSV", size, MAX_BYTES, "Split the file, or pass its columns to Table.from.");
   if (typeof input === "string") return input;
-  try {
-    const decoder = new TextDecoder(encoding, { fatal: true });
-    // Unless streaming, Node 20 reads windows-1252 as Latin-1, which has no euro sign or curly quotes.
-    return decoder.decode(input as Uint8Array, { stream: decoder.encoding === "windows-1252" });
-  } catch (cause) {
-    if (cause instanceof RangeError) {
-      throw new CoppiceError("INVALID_OPTION", `readCsv: there is no encoding ${show(encoding)}.`, { cause });
+  return decoderOf(encoding)(input as Uint8Array, true);
+}
+
+/** Decodes one file's bytes, a stretch at a time. */
+export function decoderOf(encoding: string): (bytes: Uint8Array, isLast: boolean) => string {
+  let decoder: TextDecoder;
+  return (bytes, isLast) => {
+    try {
+      decoder ??= new TextDecoder(encoding, { fatal: true });
+      // Unless streaming, Node 20 reads windows-1252 as Latin-1, which has no euro sign or curly quotes.
+      return decoder.decode(bytes, { stream: !isLast || decoder.encoding === "windows-1252" });
+    } catch (cause) {
+      if (cause instanceof RangeError) {
+        throw new CoppiceError("INVALID_OPTION", `readCsv: there is no encoding ${show(encoding)}.`, {
+          cause,
+        });
+      }
+      throw notText(`The bytes are not valid ${encoding}.`, cause);
     }
-    throw notText(`The bytes are not valid ${encoding}.`, cause);
-  }
+  };
+}
+
+export function tidyLineEnds(text: string): string {
+  return text.replace(/\r(\r?\n)?/g, "\n");
 }
 
 export function notText(finding: string, cause?: unknown): CoppiceError {
@@ -67,12 +79,12 @@ export function notText(finding: string, cause?: unknown): CoppiceError {
   );
 }
 
-function blankLines(text: string, lines: number | readonly number[]): string {
+export function blankLines(text: string, lines: number | readonly number[], firstLine = 1): string {
   const listed = new Set(typeof lines === "number" ? [] : lines);
   const last = typeof lines === "number" ? lines : lines.reduce((a, b) => Math.max(a, b), 0);
   let kept = "";
   let start = 0;
-  for (let line = 1; line <= last && start < text.length; line++) {
+  for (let line = firstLine; line <= last && start < text.length; line++) {
     const end = text.indexOf("\n", start) + 1;
     kept += typeof lines === "number" || listed.has(line) ? "\n" : text.slice(start, end);
     start = end;
@@ -80,7 +92,7 @@ function blankLines(text: string, lines: number | readonly number[]): string {
   return kept + text.slice(start);
 }
 
-function withoutFooter(text: string, lineCount: number): string {
+export function withoutFooter(text: string, lineCount: number): string {
   let end = text.length;
   for (let left = lineCount; left > 0 && end > 1; ) {
     const start = text.lastIndexOf("\n", end - 2) + 1;

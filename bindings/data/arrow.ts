@@ -130,22 +130,31 @@ function converterOf({ typeId, unit = 0, scale = 0 }: ArrowType): ((stored: bigi
   const perSecond = 1000n ** BigInt(unit);
   switch (typeId) {
     case TYPE.decimal:
-      return (unscaled) => Number(`${unscaled}e${-scale}`);
+      return (unscaled) => decimalOf(unscaled, scale);
     case TYPE.time:
     case TYPE.duration:
-      // Whole seconds are taken first, so that every unit rounds alike.
-      return (ticks) => (Number(ticks / perSecond) + Number(ticks % perSecond) / Number(perSecond)) / 60;
+      return (ticks) => minutesOf(ticks, perSecond);
     case TYPE.date:
-      return (ticks) => instant(unit === 0 ? ticks * 86_400_000n : ticks);
+      return (ticks) => instantOf(unit === 0 ? ticks * 86_400_000n : ticks, 1000n);
     case TYPE.timestamp:
-      return (ticks) => instant((ticks * 1000n - (ticks < 0n ? perSecond - 1n : 0n)) / perSecond);
+      return (ticks) => instantOf(ticks, perSecond);
     default:
       return undefined;
   }
 }
 
+export function decimalOf(unscaled: bigint | number, scale: number): number {
+  return Number(`${unscaled}e${-scale}`);
+}
+
+/** Whole seconds are taken first, so that every unit rounds alike. */
+export function minutesOf(ticks: bigint, perSecond: bigint): number {
+  return (Number(ticks / perSecond) + Number(ticks % perSecond) / Number(perSecond)) / 60;
+}
+
 /** Databases store an infinite date as the largest integer. Its name is an invalid cell in a column of dates. */
-function instant(milliseconds: bigint): Date | string {
+export function instantOf(ticks: bigint, perSecond: bigint): Date | string {
+  const milliseconds = (ticks * 1000n - (ticks < 0n ? perSecond - 1n : 0n)) / perSecond;
   const date = new Date(Number(milliseconds));
   if (!Number.isNaN(date.getTime())) return date;
   return milliseconds < 0n ? "-infinity" : "infinity";

@@ -1,0 +1,80 @@
+// Reads a file of CSV, gzipped CSV or Parquet in Node, whole or in parts.
+
+import { open, stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { checkLimit } from "../../bindings/data/limits.js";
+import type { Table } from "../../bindings/data/table.js";
+import { type CsvOptions, resolveCsvOptions } from "../csv/options.js";
+import { type PartOptions, readCsvParts } from "../csv/parts.js";
+import { readCsv } from "../csv/read-csv.js";
+import { MAX_BYTES } from "../csv/text.js";
+import type { ParquetFile } from "../parquet/file.js";
+import { type ParquetSettings, resolveParquetOptions } from "../parquet/options.js";
+import { type FileSource, type OpenFile, openFile } from "./open.js";
+
+export type { FileSource };
+
+/** Parquet declares its own layout and notation, so only `types`, `onInvalid` and `needs` bear on it. */
+export interface FileOptions extends CsvOptions, PartOptions {}
+
+/** The whole file as one table. It may have more columns than `needs` asks for. */
+export async function readTable(source: FileSource, options: FileOptions = {}): Promise<Table> {
+  const { needs, partSize, ...csv } = options;
+  const file = await openFile(source);
+  if (file.format === "parquet") {
+    const parquet = await openParquet(source, file);
+    return parquet.read(parquetSettings(parquet, options));
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of file.bytes) {
+    size += chunk.length;
+    checkLimit(
+      "bytes of CSV or more",
+      size,
+      MAX_BYTES,
+      "Take a sample of the rows, or save them as Parquet.",
+    );
+    chunks.push(chunk);
+  }
+  return readCsv(Buffer.concat(chunks.splice(0)), csv);
+}
+
+/**
+ * The file as tables with the same names, in level memory. There is always a first one, even if it has no rows. A CSV
+ * part types its columns by its own cells, and a `Schema` reads every part alike. Errors of the file system pass through.
+ */
+export async function* readParts(source: FileSource, options: FileOptions = {}): AsyncGenerator<Table> {
+  const { needs, partSize, ...csv } = options;
+  const settings = resolveCsvOptions(csv);
+  const file = await openFile(source);
+  if (file.format === "csv") return yield* readCsvParts(file.bytes, settings, { needs, partSize });
+  const parquet = await openParquet(source, file);
+  yield* parquet.parts(parquetSettings(parquet, options));
+}
+
+/** Parquet is read from its end, so one that comes through a pipe is held whole. */
+async function openParquet(source: FileSource, { bytes, isPacked }: OpenFile): Promise<ParquetFile> {
+  const { inMemory, ParquetFile } = await import("../parquet/file.js");
+  const stats = typeof source === "string" && !isPacked ? await stat(source) : undefined;
+  if (!stats?.isFile()) return ParquetFile.open(inMemory(await buffer(bytes)));
+  await bytes.return(undefined);
+  const slice = (start: number, end = stats.size): Promise<ArrayBuffer> =>
+    readRange(source as string, start, end);
+  return ParquetFile.open({ byteLength: stats.size, slice });
+}
+
+async function readRange(path: string, start: number, end: number): Promise<ArrayBuffer> {
+  const handle = await open(path);
+  try {
+    const bytes = new Uint8Array(end - start);
+    await handle.read(bytes, 0, bytes.length, start);
+    return bytes.buffer;
+  } finally {
+    await handle.close();
+  }
+}
+
+function parquetSettings({ names }: ParquetFile, { needs, types, onInvalid }: FileOptions): ParquetSettings {
+  return resolveParquetOptions({ columns: needs && names.filter(needs), types, onInvalid });
+}

@@ -1,0 +1,131 @@
+// An open Parquet file. hyparquet decodes it, a column of a row group at a time.
+
+import {
+  type AsyncBuffer,
+  type ParquetScan,
+  parquetMetadataAsync,
+  parquetScan,
+  parquetSchema,
+} from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import { CoppiceError } from "../../bindings/base/errors.js";
+import { show } from "../../bindings/base/text.js";
+import type { Column } from "../../bindings/data/column.js";
+import type { InvalidCell } from "../../bindings/data/infer.js";
+import { checkTableSize } from "../../bindings/data/limits.js";
+import { ColumnIndex } from "../../bindings/data/names.js";
+import { Table } from "../../bindings/data/table.js";
+import { tableColumn } from "../../bindings/data/table-column.js";
+import { type ColumnPlan, planColumn } from "./column-types.js";
+import type { ParquetSettings } from "./options.js";
+
+/** A part has at most this many cells. Smaller parts would fetch a large row group too many times. */
+const PART_CELLS = 2 ** 21;
+
+type Range = ParquetScan["ranges"][number];
+
+export function inMemory(bytes: Uint8Array): AsyncBuffer {
+  // A Node buffer's own `slice` would not copy.
+  return {
+    byteLength: bytes.length,
+    slice: (start, end) => new Uint8Array(bytes.subarray(start, end)).buffer,
+  };
+}
+
+export class ParquetFile {
+  private constructor(
+    readonly names: readonly string[],
+    private readonly plans: readonly (ColumnPlan | string)[],
+    private readonly scan: ParquetScan,
+  ) {}
+
+  static open(file: AsyncBuffer): Promise<ParquetFile> {
+    return decoding("This is not a whole Parquet file", async () => {
+      const metadata = await parquetMetadataAsync(file);
+      const { children } = parquetSchema(metadata);
+      const plans = children.map((child) => {
+        const plan = planColumn(child);
+        if (typeof plan !== "string") Object.assign(child.element, plan.decodeAs);
+        return plan;
+      });
+      const names = children.map(({ element }) => element.name);
+      return new ParquetFile(names, plans, await parquetScan({ file, metadata, compressors, utf8: false }));
+    });
+  }
+
+  read(settings: ParquetSettings): Promise<Table> {
+    return this.#read(this.scan.ranges, settings);
+  }
+
+  /** There is always a first table, even if it has no rows. */
+  async *parts(settings: ParquetSettings): AsyncGenerator<Table> {
+    const step = Math.ceil(PART_CELLS / ((settings.columns ?? this.names).length || 1));
+    if (this.scan.ranges.length === 0) yield this.read(settings);
+    for (const { rowStart, rowEnd } of this.scan.ranges) {
+      for (let start = rowStart; start < rowEnd; start += step) {
+        yield this.#read([{ rowStart: start, rowEnd: Math.min(start + step, rowEnd) }], settings);
+      }
+    }
+  }
+
+  async #read(ranges: readonly Range[], { columns, types, onInvalid }: ParquetSettings): Promise<Table> {
+    const index = new ColumnIndex(this.names);
+    for (const name of Object.keys(types)) index.find(name, " Check the option types.");
+    const names = columns ?? this.names;
+    const plans = names.map((name) => supported(name, this.plans[index.find(name)]));
+    const rowCount = ranges.reduce((count, { rowStart, rowEnd }) => count + rowEnd - rowStart, 0);
+    checkTableSize(rowCount, names.length);
+    const invalid: InvalidCell[] = [];
+    const read: Column[] = [];
+    for (const [j, name] of names.entries()) {
+      const cells = await decoding(`Column ${show(name)} of the Parquet file cannot be read`, () =>
+        this.#cells(name, plans[j], ranges, rowCount),
+      );
+      const source = {
+        names,
+        rowCount,
+        columnCount: 1,
+        cells: () => cells,
+        declaredType: () => plans[j].type,
+      };
+      const type = Object.hasOwn(types, name) ? types[name] : undefined;
+      read.push(tableColumn(source, 0, name, type, onInvalid === "missing" ? invalid : undefined));
+    }
+    return new Table(read, rowCount, true, invalid);
+  }
+
+  async #cells(
+    column: string,
+    plan: ColumnPlan,
+    ranges: readonly Range[],
+    rowCount: number,
+  ): Promise<unknown[]> {
+    const cells = new Array<unknown>(rowCount);
+    let row = 0;
+    for (const range of ranges) {
+      const values = await this.scan.readColumn({ column, ...range });
+      if (values.length !== range.rowEnd - range.rowStart) throw new Error("some of its values are absent");
+      for (let i = 0; i < values.length; i++) {
+        const value = values[i];
+        cells[row++] = value === null || !plan.convert ? value : plan.convert(value as never);
+      }
+    }
+    return cells;
+  }
+}
+
+function supported(name: string, plan: ColumnPlan | string): ColumnPlan {
+  if (typeof plan !== "string") return plan;
+  throw new CoppiceError(
+    "UNSUPPORTED",
+    `Column ${show(name)} holds ${plan}, which a table cannot. Leave it out with the option columns.`,
+  );
+}
+
+async function decoding<T>(failure: string, decode: () => Promise<T>): Promise<T> {
+  try {
+    return await decode();
+  } catch (cause) {
+    throw new CoppiceError("INVALID_INPUT", `${failure}: ${(cause as Error).message}.`, { cause });
+  }
+}
