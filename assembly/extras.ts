@@ -1,4 +1,4 @@
-// The kernels that a program with only trees and forests does not need.
+// The kernels that neither a program with only forests nor one that only predicts needs.
 
 export * from "./binning";
 export * from "./boost";
@@ -9,9 +9,7 @@ export * from "./explain";
 export * from "./linear";
 export * from "./metrics";
 export * from "./neighbors";
-export { exponentiate } from "./predict/link";
 export * from "./sampling";
 export * from "./scaling";
 export { codeDistinct, Distinct } from "./saving/distinct";
-export { readVarying } from "./saving/varying";
 export * from "./scan";

@@ -10,8 +10,10 @@ const constantOf = (name: string): string => `${name.toUpperCase()}_SCRIPT`;
 const STAND_INS: readonly (readonly [path: RegExp, contents: string])[] = [
   // A worker is handed its compiled modules, and starts no workers of its own.
   [
-    /generated\/(essentials|extras|\w+-script)\.js$/,
-    ["BINARY", ...SCRIPTS.map(constantOf)].map((name) => `export const ${name} = "";`).join(""),
+    /generated\/(binaries|\w+-script)\.js$/,
+    ["ESSENTIALS", "GROWTH", "SERVING", "EXTRAS", ...SCRIPTS.map(constantOf)]
+      .map((name) => `export const ${name} = "";`)
+      .join(""),
   ],
   [/\/module\.js$/, "export const modules = {}; export const moduleOf = (part) => modules[part];"],
   // The rest of the loader reads strings and managed objects, which the core lacks.

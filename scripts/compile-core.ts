@@ -1,4 +1,4 @@
-// Compiles assembly/ into one binary, and writes what the bindings import: its two parts, inlined, and their types.
+// Compiles assembly/ into one binary, and writes what the bindings import: its parts, inlined, and their types.
 
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -26,16 +26,18 @@ export async function compileCore(target: string): Promise<void> {
   const whole = readFileSync(WASM_FILE);
   const build = `coppice ${createHash("sha256").update(whole).digest("hex").slice(0, 12)}`;
   writeFileSync(WASM_FILE, marked(whole, build));
-  const declarations = Object.entries({ essentials: "Essentials", extras: "Extras" }).map(([part, name]) => {
-    const elements = exportsOf(program as Program, part);
+  const parts = ["Essentials", "Growth", "Serving", "Extras"].map((name) => {
+    const elements = exportsOf(program as Program, name.toLowerCase());
     const names = elements.filter(([, element]) => element instanceof FunctionPrototype).map(([key]) => key);
-    const text = encodeInlined(partOf(whole, names, target === "profile"));
-    writeFileSync(
-      `bindings/generated/${part}.ts`,
-      `export const BINARY: string = ${JSON.stringify(text)};\n`,
-    );
-    return declare(name, elements);
+    return { name, elements, binary: partOf(whole, names, target === "profile") };
   });
+  // One file keeps the parts side by side in a bundle, which drops those that it does not use.
+  const constants = parts.map(
+    ({ name, binary }) =>
+      `export const ${name.toUpperCase()}: string = ${JSON.stringify(encodeInlined(binary, parts[1].binary))};\n`,
+  );
+  writeFileSync("bindings/generated/binaries.ts", constants.join(""));
+  const declarations = parts.map(({ name, elements }) => declare(name, elements));
   writeFileSync(
     "bindings/generated/kernels.ts",
     `export const BUILD = "${build}";\n${declarations.join("")}`,

@@ -1,2 +1,2 @@
-export { interpolate, poolViolators } from "./isotonic";
-export { crossEntropy, logOddsOfClass } from "./log-odds";
+export { poolViolators } from "./isotonic";
+export { crossEntropy } from "./log-odds";

@@ -5,6 +5,6 @@ export { logRatio } from "./exponential";
 export { addGram, addHessianProduct, addLossGradient, addTermSums, findNegligibleRows } from "./loss";
 export { measureColumn } from "./moments";
 export { compressDesign, countEntries } from "./sparse";
-export { scoreRows, softmaxRows } from "./predict";
+export { scoreRows } from "./predict";
 export { criticalValue, twoSidedTails } from "./student";
 export { contrastVariance, separatesSomeClass, sumRowProducts } from "./variance";

@@ -12,17 +12,23 @@ const SHORT_CODES = 90;
 const LOCAL_GET = 0x20;
 const LOCAL_TEE = 0x22;
 
-export function encodeInlined(bytes: Uint8Array): string {
+/** Binaries that are given one `sample` to count bytes in get the same digits, so gzip finds what they have in common. */
+export function encodeInlined(bytes: Uint8Array, sample = bytes): string {
+  const counts = new Array<number>(256).fill(0);
+  for (const byte of withoutLocals(sample).code) counts[byte]++;
+  const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  const { code, locals } = withoutLocals(bytes);
+  return `${toDigits([...commonest, ...code.map((byte) => commonest.indexOf(byte))])} ${toDigits(locals)}`;
+}
+
+function withoutLocals(bytes: Uint8Array): Record<"code" | "locals", number[]> {
   const [code, locals]: number[][] = [[], []];
   let isLocal = false;
   for (const byte of bytes) {
     (isLocal ? locals : code).push(byte);
     isLocal = !isLocal && byte >= LOCAL_GET && byte <= LOCAL_TEE;
   }
-  const counts = new Array<number>(256).fill(0);
-  for (const byte of code) counts[byte]++;
-  const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  return `${toDigits([...commonest, ...code.map((byte) => commonest.indexOf(byte))])} ${toDigits(locals)}`;
+  return { code, locals };
 }
 
 function toDigits(numbers: readonly number[]): string {

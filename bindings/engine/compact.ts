@@ -3,17 +3,11 @@
 
 import type { Field } from "../data/schema.js";
 import { Distinct } from "../generated/kernels.js";
-import { writeVarying } from "../persistence/varying.js";
+import { writeVarying } from "../persistence/write-varying.js";
 import { withExtras } from "../runtime/extras.js";
 import { copyIn, copyOut, type NumberArray, view } from "../runtime/memory.js";
+import { AS_BITS, MIXED, ROUTE_BITS } from "./expand.js";
 import { isInSet, LEAF, spanStarts, type TreeNodes } from "./nodes.js";
-
-/** A test is its column, shifted to make room for its `Route` flags. */
-export const ROUTE_BITS = 2;
-/** In `sets`, a set that is stored in `setBits`. */
-export const AS_BITS = -1;
-/** In `leafClasses`, a leaf that is stored in `mixedClasses` and `mixedWeights`. */
-export const MIXED = -1;
 
 const BLOCK = 8192;
 

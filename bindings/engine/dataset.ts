@@ -1,6 +1,7 @@
 // Puts training data into linear memory.
 
 import type { Features } from "../data/features.js";
+import { growthKernels } from "../runtime/growth.js";
 import { type Workspace, withWorkspace } from "../runtime/workspace.js";
 import { type EncodedColumn, encodeInPlace } from "./encode.js";
 
@@ -26,8 +27,8 @@ export interface DatasetInput {
 /** Returns the address of a dataset that has its targets and weights, and no columns yet. */
 export function loadTargets(input: Omit<DatasetInput, "columns">, space: Workspace): number {
   const { targets, weights, categoryCounts, classCount, keepRates, byTarget } = input;
-  return space.run(({ createDataset }) =>
-    createDataset(
+  return space.run(() =>
+    growthKernels().createDataset(
       targets.length,
       categoryCounts.length,
       classCount,
@@ -41,9 +42,10 @@ export function loadTargets(input: Omit<DatasetInput, "columns">, space: Workspa
 
 export function loadDataset(input: DatasetInput, space: Workspace): number {
   const { columns, categoryCounts, directions } = input;
+  const { setColumn, createEncoder, encoderCells } = growthKernels();
   const dataset = loadTargets(input, space);
   const add = ({ codes, values }: EncodedColumn, j: number): void =>
-    space.run(({ setColumn }) =>
+    space.run(() =>
       setColumn(
         dataset,
         j,
@@ -56,7 +58,7 @@ export function loadDataset(input: DatasetInput, space: Workspace): number {
       ),
     );
   if ("rowCount" in columns) {
-    withWorkspace((_, { createEncoder, encoderCells }) => {
+    withWorkspace(() => {
       const encoder = createEncoder(columns.rowCount);
       for (let j = 0; j < categoryCounts.length; j++) {
         columns.writeColumn(encoderCells(encoder), j);

@@ -1,9 +1,9 @@
 // Rank-codes columns, on this thread or on workers.
 
 import { TREES_SCRIPT } from "../generated/trees-script.js";
+import { growthKernels } from "../runtime/growth.js";
 import { type KernelJob, runBatch, type Work } from "../runtime/job.js";
 import { copyIn, discard, view } from "../runtime/memory.js";
-import { runtime } from "../runtime/runtime.js";
 
 /** What assembly/encode/encoder.ts makes of a column. */
 export interface EncodedColumn {
@@ -17,9 +17,9 @@ const CELLS_PER_TASK = 100_000;
 /** Encodes the cells that are in `encoder`, unless that is done. The result is a view of its scratch, valid until its next use. */
 export function encodeInPlace(
   encoder: number,
-  valueCount = runtime().kernels.encodeColumn(encoder),
+  valueCount = growthKernels().encodeColumn(encoder),
 ): EncodedColumn {
-  const { encoderCodes, encoderCodeBytes, encoderValues } = runtime().kernels;
+  const { encoderCodes, encoderCodeBytes, encoderValues } = growthKernels();
   return {
     codes: view(Uint8Array, encoderCodes(encoder), encoderCodeBytes(encoder)),
     values: view(Float64Array, encoderValues(encoder), valueCount),
@@ -30,11 +30,12 @@ export function encodeInPlace(
 export const ENCODE_JOB: KernelJob<number, Float64Array[], EncodedColumn[], number, number> = {
   name: "encode",
   script: TREES_SCRIPT,
+  prepare: growthKernels,
   load: (rowCount) => rowCount,
-  setUp: (rowCount, space) => space.run((kernels) => kernels.createEncoder(rowCount)),
+  setUp: (rowCount, space) => space.run(() => growthKernels().createEncoder(rowCount)),
   run: (encoder, columns) =>
     columns.map((column) => {
-      copyIn(runtime().kernels.encoderCells(encoder), column);
+      copyIn(growthKernels().encoderCells(encoder), column);
       const { codes, values } = encodeInPlace(encoder);
       return { codes: codes.slice(), values: copyOver(values, column) };
     }),

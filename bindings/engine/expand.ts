@@ -4,9 +4,15 @@ import { instanceOf } from "../base/rules.js";
 import type { Field } from "../data/schema.js";
 import { damaged } from "../persistence/container.js";
 import type { SavedState } from "../persistence/snapshot.js";
-import { AS_BITS, MIXED, ROUTE_BITS } from "./compact.js";
 import { allocateNodes, LEAF, type TreeNodes } from "./nodes.js";
 import { checkNodeCount, nodeCountOf, savedArray, setBytesOf } from "./saved.js";
+
+/** A test is its column, shifted to make room for its `Route` flags. */
+export const ROUTE_BITS = 2;
+/** In `sets`, a set that is stored in `setBits`. */
+export const AS_BITS = -1;
+/** In `leafClasses`, a leaf that is stored in `mixedClasses` and `mixedWeights`. */
+export const MIXED = -1;
 
 /** Reads an array from its start, and refuses to pass its end. */
 class Reader {

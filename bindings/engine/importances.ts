@@ -1,4 +1,5 @@
 import { sum } from "../base/arrays.js";
+import { growthKernels } from "../runtime/growth.js";
 import { copyOut, view } from "../runtime/memory.js";
 import { withWorkspace } from "../runtime/workspace.js";
 import type { Ensemble } from "./ensemble.js";
@@ -10,14 +11,14 @@ import { treeLoader } from "./nodes.js";
  */
 export function impurityImportances({ members, featureCount }: Ensemble, perTree: boolean): Float64Array {
   const totals = new Float64Array(featureCount);
-  withWorkspace((space, { addGains }) => {
+  withWorkspace((space) => {
     const load = treeLoader(
       space,
       members.map(({ nodes }) => nodes),
     );
     const address = space.zeros(Float64Array, featureCount);
     for (const { nodes, scale } of members) {
-      addGains(load(nodes), address);
+      growthKernels().addGains(load(nodes), address);
       const gains = copyOut(Float64Array, address, featureCount);
       view(Float64Array, address, featureCount).fill(0);
       (perTree ? shares(gains) : gains).forEach((gain, j) => {

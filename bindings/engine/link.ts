@@ -1,8 +1,8 @@
-import { allKernels } from "../runtime/extras.js";
+import { servingKernels } from "../runtime/serving.js";
 import type { LinkName } from "./ensemble.js";
 
-/** `link`, ready for prediction. The exponential is among the extras, since its table would add 2 kB to every bundle. */
+/** `link`, ready for prediction. The exponential is not among the essentials, as its table would add 2 kB to every bundle. */
 export function prepareLink(link: LinkName): LinkName {
-  if (link !== "Identity" && link !== "Share") allKernels();
+  if (link !== "Identity" && link !== "Share") servingKernels();
   return link;
 }

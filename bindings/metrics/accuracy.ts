@@ -1,4 +1,5 @@
 import type { Target } from "../data/labels.js";
+import { growthKernels } from "../runtime/growth.js";
 import { withWorkspace } from "../runtime/workspace.js";
 import { readLabelPairs } from "./labels.js";
 import { METRIC_RULES, type MetricOptions } from "./options.js";
@@ -10,7 +11,7 @@ export function accuracyScore(truth: Target, predicted: Target, options?: Metric
     predicted,
     options,
   ]);
-  return withWorkspace((space, { accuracy }) =>
-    accuracy(space.put(actual), space.put(guessed), space.put(weights), actual.length),
+  return withWorkspace((space) =>
+    growthKernels().accuracy(space.put(actual), space.put(guessed), space.put(weights), actual.length),
   );
 }

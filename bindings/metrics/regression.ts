@@ -3,6 +3,7 @@ import type { Target } from "../data/labels.js";
 import { scoredClassOf } from "../data/matrix.js";
 import { readNumbers } from "../data/numbers.js";
 import { ErrorKind } from "../generated/kernels.js";
+import { growthKernels } from "../runtime/growth.js";
 import { withWorkspace } from "../runtime/workspace.js";
 import { truthFor } from "./class-scores.js";
 import { METRIC_RULES, type MetricOptions, withScoredRows } from "./options.js";
@@ -34,8 +35,8 @@ export function r2Score(truth: Target, predicted: Target, options?: MetricOption
         'which is scoring: "neg_mean_squared_error" for folds of one row.',
     );
   }
-  const variance = withWorkspace((space, { weightedVariance }) =>
-    weightedVariance(space.put(actual), space.put(weights), actual.length),
+  const variance = withWorkspace((space) =>
+    growthKernels().weightedVariance(space.put(actual), space.put(weights), actual.length),
   );
   const unexplained = meanError(pairs, ErrorKind.Squared);
   return variance === 0 ? Number(unexplained === 0) : 1 - unexplained / variance;
@@ -56,7 +57,7 @@ export function readNumberPairs(
 }
 
 export function meanError({ actual, guessed, weights }: NumberPairs, kind: number, alpha = 0): number {
-  return withWorkspace((space, kernels) =>
-    kernels.meanError(space.put(actual), space.put(guessed), space.put(weights), actual.length, kind, alpha),
+  return withWorkspace((space) =>
+    growthKernels().meanError(space.put(actual), space.put(guessed), space.put(weights), actual.length, kind, alpha),
   );
 }

@@ -7,7 +7,7 @@ import { show } from "../base/text.js";
 import type { NumberArray } from "../runtime/memory.js";
 import { type Section, seal } from "./container.js";
 import { ARRAY_TYPES, Joined, type Saveable, SNAPSHOT } from "./snapshot.js";
-import { writeVarying } from "./varying.js";
+import { writeVarying } from "./write-varying.js";
 
 /** `JSON.stringify(model)`: the bytes of `saveModel`, as base64. */
 export interface ModelJson {

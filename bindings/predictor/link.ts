@@ -1,9 +1,9 @@
 import { Link } from "../generated/kernels.js";
-import { linkedExtras, runtime } from "../runtime/runtime.js";
+import { kernelsOf, runtime } from "../runtime/runtime.js";
 
 /** Turns the raw outputs at `values` into predictions, in place. There is room for those. */
 export function applyLink(link: number, values: number, rowCount: number, outputCount: number): void {
   if (link === Link.Identity) return;
-  if (link !== Link.Share) linkedExtras().exponentiate(link, values, rowCount, outputCount);
+  if (link !== Link.Share) kernelsOf("serving").exponentiate(link, values, rowCount, outputCount);
   if (link >= Link.Share) runtime().kernels.pairShares(values, rowCount);
 }

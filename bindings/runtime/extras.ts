@@ -1,25 +1,28 @@
-// The second part of the core. Only code that imports this file brings that part into a bundle.
+// The whole core. Only code that imports this file brings its largest part, the extras, into a bundle.
 
-import { BINARY } from "../generated/extras.js";
-import type { Essentials, Extras } from "../generated/kernels.js";
-import { moduleOf } from "./module.js";
-import { linkedExtras, runtime } from "./runtime.js";
+import { EXTRAS } from "../generated/binaries.js";
+import type { Essentials, Extras, Growth, Serving } from "../generated/kernels.js";
+import { growthKernels } from "./growth.js";
+import { kernelsOf, runtime } from "./runtime.js";
+import { servingKernels } from "./serving.js";
 import { type Workspace, withWorkspace } from "./workspace.js";
 
-export type Kernels = Essentials & Extras;
+export type Kernels = Essentials & Growth & Serving & Extras;
 
 let kernels: Kernels | undefined;
 
-/** The kernels of both parts, which work on the same memory. */
+/** The kernels of all the parts, which work on the same memory. */
 export function allKernels(): Kernels {
-  if (!kernels) {
-    moduleOf("extras", BINARY);
-    kernels = { ...runtime().kernels, ...linkedExtras() };
-  }
+  kernels ??= {
+    ...runtime().kernels,
+    ...growthKernels(),
+    ...servingKernels(),
+    ...kernelsOf("extras", EXTRAS),
+  };
   return kernels;
 }
 
-/** `withWorkspace`, with the kernels of both parts. */
+/** `withWorkspace`, with the kernels of all the parts. */
 export function withExtras<T>(work: (space: Workspace, kernels: Kernels) => T): T {
   return withWorkspace((space) => work(space, allKernels()));
 }

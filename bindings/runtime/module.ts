@@ -1,17 +1,25 @@
-// The compiled core. It comes in two parts, each inlined and compiled on first use, unless the user hands in the whole.
+// The compiled core. It comes in parts, each inlined and compiled on first use, unless the user hands in the whole.
 
 import { CoppiceError } from "../base/errors.js";
 import { decodeInlined } from "../base/inlined.js";
 import { show } from "../base/text.js";
-import { BINARY } from "../generated/essentials.js";
-import { BUILD } from "../generated/kernels.js";
+import { ESSENTIALS } from "../generated/binaries.js";
+import { BUILD, type Essentials, type Extras, type Growth, type Serving } from "../generated/kernels.js";
 
-export type Modules = Partial<Record<"essentials" | "extras", WebAssembly.Module>>;
+/** The kernels of each part. The file of the same name in assembly/ lists them. */
+export interface Parts {
+  essentials: Essentials;
+  growth: Growth;
+  serving: Serving;
+  extras: Extras;
+}
+
+export type Modules = Partial<Record<keyof Parts, WebAssembly.Module>>;
 
 /** What this thread has compiled or been given so far. */
 export const modules: Modules = {};
 
-export function moduleOf(part: keyof Modules, inlined = BINARY): WebAssembly.Module {
+export function moduleOf(part: keyof Parts, inlined = ESSENTIALS): WebAssembly.Module {
   try {
     modules[part] ??= new WebAssembly.Module(decodeInlined(inlined));
     return modules[part];
@@ -39,5 +47,5 @@ export function setWasmModule(module: object): void {
       `setWasmModule takes this package's coppice.wasm, compiled, but got ${found}.`,
     );
   }
-  modules.essentials = modules.extras = module;
+  modules.essentials = modules.growth = modules.serving = modules.extras = module;
 }

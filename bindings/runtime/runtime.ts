@@ -2,9 +2,9 @@
 
 import { instantiateSync } from "@assemblyscript/loader";
 import { CoppiceError } from "../base/errors.js";
-import type { Essentials, Extras } from "../generated/kernels.js";
+import type { Essentials } from "../generated/kernels.js";
 import { Heap } from "./heap.js";
-import { moduleOf, modules } from "./module.js";
+import { moduleOf, type Parts } from "./module.js";
 
 /** iOS refuses to reserve a large shared memory, so smaller ceilings are tried in turn: 4, 1 and 0.25 GiB. */
 const PAGE_CEILINGS = [65_536, 16_384, 4_096];
@@ -23,7 +23,7 @@ export interface Allocator {
 }
 
 let current: Runtime | undefined;
-let extras: Extras | undefined;
+const linked: Partial<Parts> = {};
 let allocator: Allocator | undefined;
 
 /** A worker's first call passes the memory of the thread that made it, if that can be shared. */
@@ -41,10 +41,13 @@ export function runtime(shared?: WebAssembly.Memory): Runtime {
   return current;
 }
 
-/** The kernels of the second part, for code that must not bundle it. `allKernels` has compiled it, on the calling thread. */
-export function linkedExtras(): Extras {
-  extras ??= link<Extras>(modules.extras as WebAssembly.Module, runtime().memory);
-  return extras;
+/**
+ * The kernels of a further part. Code that must not bundle the part leaves out its `inlined` binary, and relies on other
+ * code to have compiled it, on the calling thread.
+ */
+export function kernelsOf<Part extends keyof Parts>(part: Part, inlined = ""): Parts[Part] {
+  linked[part] ??= link<Parts[Part]>(moduleOf(part, inlined), runtime().memory);
+  return linked[part] as Parts[Part];
 }
 
 /** Instantiates one part of the core. */

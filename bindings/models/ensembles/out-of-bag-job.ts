@@ -7,9 +7,9 @@ import { Cells, Link } from "../../generated/kernels.js";
 import { TREES_SCRIPT } from "../../generated/trees-script.js";
 import { applyLink } from "../../predictor/link.js";
 import { packEnsemble } from "../../predictor/pack.js";
+import { growthKernels } from "../../runtime/growth.js";
 import type { KernelJob } from "../../runtime/job.js";
 import { copyIn, copyOut } from "../../runtime/memory.js";
-import { runtime } from "../../runtime/runtime.js";
 import type { Workspace } from "../../runtime/workspace.js";
 
 /** What it takes to draw a forest's samples again. */
@@ -42,6 +42,7 @@ type Loaded = Record<
 export const OUT_OF_BAG_JOB: KernelJob<BagInput, null, Votes, Loaded, Loaded> = {
   name: "out of bag",
   script: TREES_SCRIPT,
+  prepare: growthKernels,
   portable: (input) => ({
     ...input,
     cells: "rowCount" in input.cells ? input.cells.rows(0, input.cells.rowCount) : input.cells,
@@ -63,7 +64,7 @@ export const OUT_OF_BAG_JOB: KernelJob<BagInput, null, Votes, Loaded, Loaded> = 
   },
   setUp: (loaded) => loaded,
   run({ bag, sums, counts, firstTree, treeCount, rowCount, link, outputCount, width }, _, isStopped) {
-    const { addOutOfBagVotes, averageVotes } = runtime().kernels;
+    const { addOutOfBagVotes, averageVotes } = growthKernels();
     for (let tree = 0; tree < treeCount && !isStopped(); tree++)
       addOutOfBagVotes(bag, tree, firstTree + tree, sums, counts);
     averageVotes(bag, sums, counts);
@@ -81,9 +82,9 @@ export function loadBag({ ensemble, dataset, cells, bagging }: BagInput, space: 
   const address = space.reserve(8 * cellCount);
   if ("rowCount" in cells) cells.writeRows(address, 0, cells.rowCount);
   else copyIn(address, cells);
-  return space.run(({ createOutOfBag, scanCells }) => {
+  return space.run(({ scanCells }) => {
     const hasMissing = scanCells(address, cellCount) !== Cells.Finite;
     const [packed, targets] = [packEnsemble(ensemble, space), loadTargets(dataset, space)];
-    return createOutOfBag(packed, targets, address, hasMissing, bagging.seed, bagging.draws);
+    return growthKernels().createOutOfBag(packed, targets, address, hasMissing, bagging.seed, bagging.draws);
   });
 }

@@ -8,6 +8,7 @@ import { averageOf, requireFull } from "../../engine/ensemble.js";
 import { depthsOf, type TreeNodes, treeLoader } from "../../engine/nodes.js";
 import { findLeaves } from "../../predictor/predict.js";
 import type { TreeModelState } from "../../predictor/trees.js";
+import { growthKernels } from "../../runtime/growth.js";
 import type { Work } from "../../runtime/job.js";
 import { copyOut } from "../../runtime/memory.js";
 import { withWorkspace } from "../../runtime/workspace.js";
@@ -97,9 +98,9 @@ export abstract class DecisionTree<
   costComplexityPruningPath(X: TableInput, y: Target, options?: FitOptions): PruningPath {
     const weights = resolveOptions(`${this.kind}.costComplexityPruningPath`, FIT_RULES, options);
     const nodes = this.clone({ ccpAlpha: 0 } as Partial<Options>).fit(X, y, weights).#nodes;
-    return withWorkspace((space, { pruningPath }) => {
+    return withWorkspace((space) => {
       const [alphas, impurities] = [0, 1].map(() => space.reserve(8 * nodes.left.length));
-      const steps = pruningPath(treeLoader(space, [nodes])(nodes), alphas, impurities);
+      const steps = growthKernels().pruningPath(treeLoader(space, [nodes])(nodes), alphas, impurities);
       return {
         ccpAlphas: copyOut(Float64Array, alphas, steps),
         impurities: copyOut(Float64Array, impurities, steps),
