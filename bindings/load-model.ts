@@ -10,8 +10,9 @@ import * as linear from "./models/linear/index.js";
 import * as preprocessing from "./models/preprocessing/index.js";
 import * as sampling from "./models/sampling/index.js";
 import * as trees from "./models/trees/index.js";
+import type { SavedModel } from "./persistence/decode.js";
 import { decodeModel, type ModelClass } from "./persistence/decode.js";
-import type { ModelJson } from "./persistence/save.js";
+import type { UncheckedSnapshot } from "./persistence/migrate.js";
 import * as decisions from "./workflows/decisions/index.js";
 import * as scorecard from "./workflows/scorecard/index.js";
 import * as segments from "./workflows/segments/index.js";
@@ -38,9 +39,6 @@ export const CLASSES: Record<string, ModelClass> = Object.fromEntries(
     .filter(([, value]) => value.prototype instanceof Component),
 );
 
-/** A saved model: the bytes of `saveModel`, or `JSON.parse(JSON.stringify(model))`. */
-export type SavedModel = Uint8Array | ArrayBuffer | ModelJson;
-
 /**
  * Opens a saved model, after checking the whole file. Pass the class that you expect to have it checked and typed.
  *
@@ -62,9 +60,21 @@ export function loadModel(
     );
   }
   checkFileKind("loadModel", "coppice", saved);
-  const model = decodeModel(saved, CLASSES, restore);
+  const model = decodeModel("loadModel", saved, rebuild, (decoded) => decoded);
   if (model instanceof expected) return model;
   const wanted = Object.keys(CLASSES).find((kind) => CLASSES[kind] === expected) ?? expected.name;
   const found = model instanceof Component ? `a ${model.kind}` : "no model";
   throw new CoppiceError("INVALID_MODEL", `This file holds ${found}, but a ${wanted} was expected.`);
+}
+
+function rebuild({ kind, options, state }: UncheckedSnapshot): object {
+  if (typeof kind !== "string" || !Object.hasOwn(CLASSES, kind)) {
+    throw new CoppiceError(
+      "INVALID_MODEL",
+      `This file holds a ${show(kind)}, which this version of Coppice does not have. Upgrade Coppice.`,
+    );
+  }
+  const model = new CLASSES[kind](options as never);
+  restore(model, state);
+  return model;
 }

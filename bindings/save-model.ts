@@ -5,7 +5,8 @@ import { show } from "./base/text.js";
 import type { SavedSchema } from "./data/schema.js";
 import { compactTrees } from "./engine/compact.js";
 import { treesOf } from "./engine/saved.js";
-import { encodeModel, isSaveable, type ModelJson } from "./persistence/save.js";
+import { encodeModel, isSaveable } from "./persistence/save.js";
+import type { ModelJson } from "./persistence/snapshot.js";
 
 export interface SaveOptions {
   /**

@@ -25,6 +25,11 @@ export interface Source {
 /** The key under which a `Table` offers itself as a source. */
 export const SOURCE = Symbol.for("coppice.source");
 
+/** Columns that are a valid `X`, as a `Table` is. They spare a bundle that class. */
+export interface SourceHolder {
+  readonly [SOURCE]: Source;
+}
+
 /** Column `index` as `type`, or as the type that it appears to have. A table's may be unsettled. */
 export function sourceColumn(
   source: Source,

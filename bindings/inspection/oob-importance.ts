@@ -5,10 +5,11 @@ import type { EncodedProblem } from "../engine/encoded-problem.js";
 import type { Problem } from "../engine/problem.js";
 import { plainJob } from "../models/base/fit-jobs.js";
 import { stateOf } from "../models/base/model.js";
-import { baggingOf, type Forest, type ForestState } from "../models/ensembles/forest.js";
+import { baggingOf, type Forest } from "../models/ensembles/forest.js";
 import { noRowLeftOut } from "../models/ensembles/out-of-bag.js";
 import { loadBag } from "../models/ensembles/out-of-bag-job.js";
 import { readTrainingSet } from "../models/trees/training.js";
+import type { ForestState } from "../predictor/forests.js";
 import { withExtras } from "../runtime/extras.js";
 import { copyOut } from "../runtime/memory.js";
 

@@ -58,6 +58,13 @@ export function readNumberPairs(
 
 export function meanError({ actual, guessed, weights }: NumberPairs, kind: number, alpha = 0): number {
   return withWorkspace((space) =>
-    growthKernels().meanError(space.put(actual), space.put(guessed), space.put(weights), actual.length, kind, alpha),
+    growthKernels().meanError(
+      space.put(actual),
+      space.put(guessed),
+      space.put(weights),
+      actual.length,
+      kind,
+      alpha,
+    ),
   );
 }

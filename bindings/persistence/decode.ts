@@ -6,21 +6,29 @@ import { isPlainObject } from "../base/rules.js";
 import { show } from "../base/text.js";
 import { damaged, unseal } from "./container.js";
 import { migrate, type UncheckedSnapshot } from "./migrate.js";
+import type { ModelJson } from "./snapshot.js";
 import { ARRAY_TYPES, type ArrayTypeName } from "./snapshot.js";
 import { readVarying } from "./varying.js";
 
 /** Deeper nesting than any model has, and far less than overflows a stack. */
 const MAX_DEPTH = 200;
 
+/** A saved model: the bytes of `saveModel`, or `JSON.parse(JSON.stringify(model))`. */
+export type SavedModel = Uint8Array | ArrayBuffer | ModelJson;
+
 export type ModelClass = new (options: never) => object;
 
-/** Rebuilds what `saveModel` or `JSON.stringify` wrote, from the classes that a file may name. */
-export function decodeModel(
+/**
+ * Reads what `saveModel` or `JSON.stringify` wrote. `rebuild` gets each model, the innermost first, and `finish` gets the
+ * whole. What they find wrong with its content counts as damage. `owner` is the public function.
+ */
+export function decodeModel<Result>(
+  owner: string,
   saved: unknown,
-  classes: Readonly<Record<string, ModelClass>>,
-  restore: (model: object, state: unknown) => void,
-): unknown {
-  const { version, header, arrays } = unseal(toBytes(saved));
+  rebuild: (snapshot: UncheckedSnapshot) => object,
+  finish: (decoded: unknown) => Result,
+): Result {
+  const { version, header, arrays } = unseal(toBytes(owner, saved));
   let arraysRead = 0;
 
   function decode(value: unknown, depth: number): unknown {
@@ -64,20 +72,8 @@ export function decodeModel(
     return arrays.subarray(arraysRead - count, arraysRead);
   }
 
-  function rebuild({ kind, options, state }: UncheckedSnapshot): object {
-    if (typeof kind !== "string" || !Object.hasOwn(classes, kind)) {
-      throw new CoppiceError(
-        "INVALID_MODEL",
-        `This file holds a ${show(kind)}, which this version of Coppice does not have. Upgrade Coppice.`,
-      );
-    }
-    const model = new classes[kind](options as never);
-    restore(model, state);
-    return model;
-  }
-
   try {
-    return decode(JSON.parse(header), 0);
+    return finish(decode(JSON.parse(header), 0));
   } catch (cause) {
     if (cause instanceof SyntaxError) throw damaged("its header is not JSON.", cause);
     const isAboutContent =
@@ -94,13 +90,13 @@ function isTypeName(name: unknown): name is ArrayTypeName {
   return typeof name === "string" && Object.hasOwn(ARRAY_TYPES, name);
 }
 
-function toBytes(saved: unknown): Uint8Array {
+function toBytes(owner: string, saved: unknown): Uint8Array {
   if (ArrayBuffer.isView(saved)) return new Uint8Array(saved.buffer, saved.byteOffset, saved.byteLength);
   if (saved instanceof ArrayBuffer) return new Uint8Array(saved);
   if (isPlainObject(saved) && typeof saved.coppice === "string") return fromBase64(saved.coppice);
   throw new CoppiceError(
     "INVALID_MODEL",
-    `loadModel takes the bytes of saveModel, or JSON.parse(JSON.stringify(model)), but got ${show(saved)}.`,
+    `${owner} takes the bytes of saveModel, or JSON.parse(JSON.stringify(model)), but got ${show(saved)}.`,
   );
 }
 

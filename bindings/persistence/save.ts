@@ -6,13 +6,9 @@ import { isPlainObject } from "../base/rules.js";
 import { show } from "../base/text.js";
 import type { NumberArray } from "../runtime/memory.js";
 import { type Section, seal } from "./container.js";
+import type { ModelJson } from "./snapshot.js";
 import { ARRAY_TYPES, Joined, type Saveable, SNAPSHOT } from "./snapshot.js";
 import { writeVarying } from "./write-varying.js";
-
-/** `JSON.stringify(model)`: the bytes of `saveModel`, as base64. */
-export interface ModelJson {
-  coppice: string;
-}
 
 /** The bytes of a file. `rewrite` may change the state of `model`, and of each model inside it. */
 export function encodeModel(

@@ -14,6 +14,11 @@ export interface Snapshot {
   readonly state: object | null;
 }
 
+/** `JSON.stringify(model)`: the bytes of `saveModel`, as base64. */
+export interface ModelJson {
+  coppice: string;
+}
+
 export const SNAPSHOT = Symbol.for("coppice.snapshot");
 export const RESTORE = Symbol.for("coppice.restore");
 

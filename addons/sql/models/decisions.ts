@@ -2,14 +2,13 @@
 
 import { positionalNames } from "../../../bindings/data/column.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
-import { errorRanges } from "../../../bindings/workflows/decisions/error-bands.js";
+import type { Isotonic, Sigmoid } from "../../../bindings/predictor/decisions/curves.js";
+import { errorRanges } from "../../../bindings/predictor/decisions/error-ranges.js";
 import type {
   CalibratedClassifierCV,
   ConformalRegressor,
   TunedThresholdClassifierCV,
 } from "../../../bindings/workflows/decisions/index.js";
-import type { Isotonic } from "../../../bindings/workflows/decisions/isotonic.js";
-import type { Sigmoid } from "../../../bindings/workflows/decisions/sigmoid.js";
 import type { Sql } from "../dialects/dialect.js";
 import { cases } from "../dialects/standard.js";
 import { readFrame } from "../input/read.js";

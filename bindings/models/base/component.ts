@@ -1,6 +1,7 @@
 import { check, type OptionRules, type Resolved, resolveOptions } from "../../base/options.js";
 import { isPlainObject, rule } from "../../base/rules.js";
-import { encodeModel, type ModelJson, toModelJson } from "../../persistence/save.js";
+import { encodeModel, toModelJson } from "../../persistence/save.js";
+import type { ModelJson } from "../../persistence/snapshot.js";
 import { SNAPSHOT, type Snapshot } from "../../persistence/snapshot.js";
 
 /**

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../../base/errors.js";
 import { RESTORE, type SavedState, SNAPSHOT, type Snapshot } from "../../persistence/snapshot.js";
+import type { SavedModelState } from "../../predictor/saved-model.js";
 import { Component } from "./component.js";
-import type { SavedModelState } from "./restore.js";
 
 const STATE = Symbol("coppice.state");
 

@@ -1,4 +1,3 @@
-import { sum } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import { type OptionRules, RANDOM_STATE } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
@@ -9,12 +8,12 @@ import { LIMITS } from "../../data/limits.js";
 import type { ColumnKey } from "../../data/names.js";
 import { CATEGORICAL } from "../../data/schema.js";
 import { ADABOOST_JOB, type WeakLearner } from "../../engine/boost-jobs.js";
-import { averageOf, type Ensemble, EVERY_CLASS } from "../../engine/ensemble.js";
-import { prepareLink } from "../../engine/link.js";
-import { LEAF, spanStarts, type TreeNodes } from "../../engine/nodes.js";
+import { averageOf } from "../../engine/ensemble.js";
+import type { TreeNodes } from "../../engine/nodes.js";
 import { checkNodeCount, nodeCountOf, saveTrees } from "../../engine/saved.js";
-import { finiteNumbers } from "../../persistence/snapshot.js";
-import type { TreeModelState } from "../../predictor/trees.js";
+import type { SavedModelState } from "../../predictor/saved-model.js";
+import type { AdaBoostState } from "../../predictor/votes.js";
+import { loadAdaBoost, withVotes } from "../../predictor/votes.js";
 import { allKernels } from "../../runtime/extras.js";
 import type { Work } from "../../runtime/job.js";
 import { runBatch } from "../../runtime/job.js";
@@ -22,7 +21,6 @@ import type { EnsembleSize } from "../base/ensemble-size.js";
 import { ENSEMBLE_SIZE } from "../base/ensemble-size.js";
 import { classifierOf } from "../base/mixins.js";
 import { withState } from "../base/model.js";
-import type { SavedModelState } from "../base/restore.js";
 import { SELF_SCORING } from "../base/self-scoring.js";
 import { DecisionTreeClassifier } from "../trees/decision-tree.js";
 import { withDataset } from "../trees/grow.js";
@@ -46,16 +44,6 @@ export interface AdaBoostOptions {
   /** The seed. Default 0. */
   randomState?: number;
 }
-
-interface AdaBoostState extends TreeModelState {
-  /** As grown, with class shares. The ensemble holds their votes. */
-  readonly trees: readonly TreeNodes[];
-  readonly weights: Float64Array;
-  readonly errors: Float64Array;
-}
-
-/** The highest learning rate times the logarithm of the least error is below this. */
-const MAX_WEIGHT = 1e4;
 
 const RULES: OptionRules<AdaBoostOptions> = {
   estimator: [orNull(instanceOf(DecisionTreeClassifier, "a DecisionTreeClassifier")), null],
@@ -175,15 +163,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends /* @__PURE__ */
   }
 
   protected loadState(saved: SavedModelState): AdaBoostState {
-    const loaded = saved.wholeTrees(this.task);
-    const [weights, errors] = ["weights", "errors"].map((name) =>
-      saved.get(name, finiteNumbers(loaded.trees.length)),
-    );
-    saved.require(
-      loaded.classes.length > 1 && weights.every((weight) => weight > 0 && weight < MAX_WEIGHT),
-      "its trees have no weight",
-    );
-    return withVotes({ ...loaded, weights, errors });
+    return loadAdaBoost(saved);
   }
 
   get #template(): DecisionTreeClassifier<L> {
@@ -200,44 +180,6 @@ export class AdaBoostClassifier<L extends Label = Label> extends /* @__PURE__ */
   get [SELF_SCORING](): null {
     return null;
   }
-}
-
-/** Scales the votes so that the link gives scikit-learn's probabilities. */
-function withVotes(state: Omit<AdaBoostState, "ensemble">): AdaBoostState {
-  const { schema, classes, trees, weights } = state;
-  const isBinary = classes.length === 2;
-  const others = (classes.length - 1) ** 2;
-  const ensemble: Ensemble = {
-    featureCount: schema.fields.length,
-    members: trees.map((nodes, i) => ({
-      nodes: isBinary
-        ? { ...nodes, value: nodes.value.map((share) => (share > 0.5 ? 1 : -1)) }
-        : heaviestOnly(nodes),
-      output: isBinary ? 0 : EVERY_CLASS,
-      scale: (weights[i] * classes.length) / others,
-    })),
-    baseline: isBinary ? new Float64Array(1) : new Float64Array(classes.length).fill(-1 / others),
-    divisor: sum(weights),
-    link: prepareLink(isBinary ? "Sigmoid" : "Softmax"),
-  };
-  return { ...state, ensemble };
-}
-
-/** The tree with each leaf given wholly to its heaviest class, the first on a tie. */
-function heaviestOnly(nodes: TreeNodes): TreeNodes {
-  const { left, span, weight, leafClasses, leafWeights } = nodes;
-  const starts = spanStarts(nodes);
-  const leaves = Array.from(left.keys()).filter((node) => left[node] === LEAF);
-  const heaviest = (leaf: number): number =>
-    Array.from({ length: span[leaf] }, (_, k) => starts[leaf] + k).sort(
-      (a, b) => leafWeights[b] - leafWeights[a] || leafClasses[a] - leafClasses[b],
-    )[0];
-  return {
-    ...nodes,
-    span: span.map((length, node) => (left[node] === LEAF ? 1 : length)),
-    leafClasses: Uint16Array.from(leaves, (leaf) => leafClasses[heaviest(leaf)]),
-    leafWeights: Float64Array.from(leaves, (leaf) => weight[leaf]),
-  };
 }
 
 function noBetterThanChance(error: number): CoppiceError {

@@ -1,17 +1,17 @@
 import { type OptionRules, resolveOptions } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
-import { aFiniteNumber } from "../../base/rules.js";
 import type { Label } from "../../data/labels.js";
 import type { Matrix } from "../../data/matrix.js";
 import type { TableInput } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
-import type { TreeModelState } from "../../predictor/trees.js";
+import type { AutoBoostState } from "../../predictor/boosted.js";
+import { loadAutoBoost } from "../../predictor/boosted.js";
+import type { SavedModelState } from "../../predictor/saved-model.js";
 import type { Work } from "../../runtime/job.js";
 import { classifierOf, regressorOf } from "../base/mixins.js";
-import type { SavedModelState } from "../base/restore.js";
 import { SELF_SCORING, type SelfScoring } from "../base/self-scoring.js";
 import { requireTwoClasses, type TrainingSet } from "../trees/training.js";
-import { type AutoBoosted, autoBoost } from "./auto-fit.js";
+import { autoBoost } from "./auto-fit.js";
 import { HELD_SHARE } from "./auto-folds.js";
 import { BoostedModel, checkQuantile } from "./boosted-model.js";
 import {
@@ -28,8 +28,6 @@ export type AutoBoostOptions = Pick<BoostingOptions, "monotonicCst" | "categoric
 export type AutoBoostClassifierOptions = AutoBoostOptions & Pick<BoostingClassifierOptions, "classWeight">;
 export type AutoBoostRegressorOptions = AutoBoostOptions &
   Pick<BoostingRegressorOptions, "loss" | "quantile">;
-
-interface AutoBoostState extends TreeModelState, AutoBoosted {}
 
 function sharedRules(): OptionRules<AutoBoostOptions> {
   const { monotonicCst, categorical, randomState } = CLASSIFIER_RULES;
@@ -61,10 +59,7 @@ export abstract class AutoBoost<Options extends AutoBoostOptions = AutoBoostOpti
   }
 
   protected loadState(saved: SavedModelState): AutoBoostState {
-    return {
-      ...this.loadTrees(saved, this.#memberOptions.loss),
-      cvScore: saved.get("cvScore", aFiniteNumber),
-    };
+    return loadAutoBoost(saved, this.task, this.#memberOptions.loss);
   }
 
   /** Boosting's defaults, with this model's own options. */

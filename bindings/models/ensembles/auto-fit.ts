@@ -16,6 +16,7 @@ import type { Problem } from "../../engine/problem.js";
 import { checkNodeCount } from "../../engine/saved.js";
 import { accuracyScore } from "../../metrics/accuracy.js";
 import { meanSquaredError, r2Score } from "../../metrics/regression.js";
+import { boostedEnsemble } from "../../predictor/boosted.js";
 import { predict } from "../../predictor/predict.js";
 import type { Work } from "../../runtime/job.js";
 import { fitJob, plainJob, runTask, runTasks } from "../base/fit-jobs.js";
@@ -29,7 +30,6 @@ import {
   autoL2,
   type Boosted,
   bestOfFirst,
-  boostedEnsemble,
   boostInput,
   checkTargets,
   growRounds,

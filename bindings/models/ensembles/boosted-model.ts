@@ -2,12 +2,9 @@ import { CoppiceError } from "../../base/errors.js";
 import type { OptionRules } from "../../base/options.js";
 import { Matrix } from "../../data/matrix.js";
 import type { TableInput } from "../../data/table.js";
-import { outputCountOf } from "../../data/target.js";
 import type { Ensemble } from "../../engine/ensemble.js";
 import { averageOf } from "../../engine/ensemble.js";
 import type { Validation } from "../../engine/problem.js";
-import { MAX_VALUE } from "../../engine/saved.js";
-import { finiteNumbers } from "../../persistence/snapshot.js";
 import { predict } from "../../predictor/predict.js";
 import type { TreeModelState } from "../../predictor/trees.js";
 import type { GroupedFitOptions } from "../base/fit-options.js";
@@ -15,12 +12,10 @@ import { GROUPED_FIT_RULES } from "../base/fit-options.js";
 import { VALIDATION } from "../base/hold-out.js";
 import { OWN_FIT_RULES } from "../base/learner.js";
 import { withState } from "../base/model.js";
-import type { SavedModelState } from "../base/restore.js";
 import { DecisionTreeRegressor } from "../trees/decision-tree.js";
 import { enableScanning } from "../trees/scan.js";
 import { TreeModel } from "../trees/tree-model.js";
 import type { LossOptions } from "./boosting-plan.js";
-import { boostedEnsemble } from "./boosting-plan.js";
 
 enableScanning();
 
@@ -72,20 +67,6 @@ export abstract class BoostedModel<Options extends object, State extends TreeMod
 
   protected override saveState(state: State): object {
     return { ...super.saveState(state), baseline: state.ensemble.baseline };
-  }
-
-  protected loadTrees(saved: SavedModelState, loss: LossOptions["loss"]): TreeModelState {
-    const { schema, classes, trees } = saved.trees(this.task, false);
-    const baseline = saved.get("baseline", finiteNumbers(outputCountOf(classes.length)));
-    saved.require(
-      classes.length !== 1 && trees.length % baseline.length === 0,
-      "its trees do not suit its classes",
-    );
-    saved.require(
-      baseline.every((score) => Math.abs(score) < MAX_VALUE),
-      "its baseline is out of range",
-    );
-    return { schema, classes, ensemble: boostedEnsemble(trees, baseline, schema.fields.length, loss) };
   }
 }
 

@@ -13,6 +13,7 @@ import { LIMITS } from "../../data/limits.js";
 import type { ColumnKey } from "../../data/names.js";
 import { CATEGORICAL } from "../../data/schema.js";
 import { aClassWeight, type ClassWeight } from "../../data/weights.js";
+import { REGRESSION_LOSSES } from "../../predictor/boosted.js";
 import { type Amount, aFeatureAmount } from "../trees/options.js";
 import { MONOTONIC, type MonotonicConstraints } from "../trees/training.js";
 
@@ -101,7 +102,7 @@ export const CLASSIFIER_RULES: OptionRules<BoostingClassifierOptions> = {
 };
 
 export const REGRESSOR_RULES: OptionRules<BoostingRegressorOptions> = {
-  loss: [oneOf("squared_error", "absolute_error", "poisson", "gamma", "quantile"), "squared_error"],
+  loss: [oneOf(...REGRESSION_LOSSES), "squared_error"],
   quantile: [orNull(aShare), null],
   ...RULES,
 };

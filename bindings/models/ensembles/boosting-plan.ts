@@ -10,11 +10,11 @@ import { readRelations } from "../../data/relations.js";
 import { outputCountOf } from "../../data/target.js";
 import { BOOST_JOB, type BoostInput, type Round } from "../../engine/boost-jobs.js";
 import type { Ensemble } from "../../engine/ensemble.js";
-import { prepareLink } from "../../engine/link.js";
 import type { TreeNodes } from "../../engine/nodes.js";
 import type { Problem } from "../../engine/problem.js";
 import { checkNodeCount, nodeCountOf } from "../../engine/saved.js";
 import { Loss } from "../../generated/kernels.js";
+import { boostedEnsemble } from "../../predictor/boosted.js";
 import type { Work } from "../../runtime/job.js";
 import { runBatch } from "../../runtime/job.js";
 import { holdOutRows } from "../base/hold-out.js";
@@ -41,25 +41,6 @@ export type LossOptions = Resolved<BoostingOptions> & {
 export interface Boosted {
   readonly ensemble: Ensemble;
   readonly validationScore: Float64Array;
-}
-
-/** The sum of `trees`, which come a round at a time, one per output. */
-export function boostedEnsemble(
-  trees: readonly TreeNodes[],
-  baseline: Float64Array,
-  featureCount: number,
-  loss: LossOptions["loss"],
-): Ensemble {
-  const classLink = baseline.length > 1 ? "Softmax" : "Sigmoid";
-  return {
-    featureCount,
-    members: trees.map((nodes, index) => ({ nodes, output: index % baseline.length, scale: 1 })),
-    baseline,
-    divisor: 1,
-    link: prepareLink(
-      loss === "log_loss" ? classLink : loss === "poisson" || loss === "gamma" ? "Exp" : "Identity",
-    ),
-  };
 }
 
 export function* boost(options: LossOptions, given: TrainingSet, problem: Problem, run: Run): Work<Boosted> {

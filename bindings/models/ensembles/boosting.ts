@@ -1,17 +1,17 @@
 import { sum } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import type { Run } from "../../base/progress.js";
-import { instanceOf } from "../../base/rules.js";
 import type { Label } from "../../data/labels.js";
 import { likeliest, type Matrix, Probabilities } from "../../data/matrix.js";
 import type { TableInput } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
-import type { TreeModelState } from "../../predictor/trees.js";
+import type { BoostingState } from "../../predictor/boosted.js";
+import { loadBoosting } from "../../predictor/boosted.js";
+import type { SavedModelState } from "../../predictor/saved-model.js";
 import type { Work } from "../../runtime/job.js";
 import type { EnsembleSize } from "../base/ensemble-size.js";
 import { ENSEMBLE_SIZE } from "../base/ensemble-size.js";
 import { classifierOf, regressorOf } from "../base/mixins.js";
-import type { SavedModelState } from "../base/restore.js";
 import { SELF_SCORING, type SelfScoring } from "../base/self-scoring.js";
 import { requireTwoClasses, type TrainingSet } from "../trees/training.js";
 import { BoostedModel, checkQuantile } from "./boosted-model.js";
@@ -22,10 +22,8 @@ import {
   CLASSIFIER_RULES,
   REGRESSOR_RULES,
 } from "./boosting-options.js";
-import { type Boosted, bestOfFirst, boost, holdOutOf, type LossOptions } from "./boosting-plan.js";
+import { bestOfFirst, boost, holdOutOf, type LossOptions } from "./boosting-plan.js";
 import { mapStages, stagedOutputs } from "./boosting-stages.js";
-
-interface BoostingState extends TreeModelState, Boosted {}
 
 /** What the classifier and the regressor share. */
 export abstract class HistGradientBoosting<
@@ -71,10 +69,7 @@ export abstract class HistGradientBoosting<
   }
 
   protected loadState(saved: SavedModelState): BoostingState {
-    return {
-      ...this.loadTrees(saved, this.#lossOptions.loss),
-      validationScore: saved.get("validationScore", instanceOf(Float64Array, "a list of scores")),
-    };
+    return loadBoosting(saved, this.task, this.#lossOptions.loss);
   }
 
   get #lossOptions(): LossOptions {

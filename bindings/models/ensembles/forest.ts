@@ -3,7 +3,7 @@
 import { CoppiceError } from "../../base/errors.js";
 import type { OptionRules, Resolved } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
-import { aBoolean, aFiniteNumber, anyOf, oneOf, orNull, wholeNumber } from "../../base/rules.js";
+import { aBoolean, anyOf, oneOf, wholeNumber } from "../../base/rules.js";
 import { counted } from "../../base/text.js";
 import type { Features } from "../../data/features.js";
 import type { Label } from "../../data/labels.js";
@@ -13,14 +13,15 @@ import type { TableInput } from "../../data/table.js";
 import { aClassWeight, type ClassWeight } from "../../data/weights.js";
 import type { DatasetInput } from "../../engine/dataset.js";
 import { averageOf, requireFull } from "../../engine/ensemble.js";
+import type { ForestState } from "../../predictor/forests.js";
+import { loadForest } from "../../predictor/forests.js";
 import { findLeaves } from "../../predictor/predict.js";
-import type { TreeModelState } from "../../predictor/trees.js";
+import type { SavedModelState } from "../../predictor/saved-model.js";
 import type { Work } from "../../runtime/job.js";
 import type { EnsembleSize } from "../base/ensemble-size.js";
 import { ENSEMBLE_SIZE } from "../base/ensemble-size.js";
 import { classifierOf, regressorOf } from "../base/mixins.js";
 import { withState } from "../base/model.js";
-import type { SavedModelState } from "../base/restore.js";
 import { SELF_SCORING, type SelfScoring } from "../base/self-scoring.js";
 import { type DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor } from "../trees/decision-tree.js";
 import { growTrees, withDataset } from "../trees/grow.js";
@@ -68,12 +69,6 @@ export interface ForestClassifierOptions extends ForestOptions {
 export interface ForestRegressorOptions extends ForestOptions {
   /** The error that splits lower. Default `"squared_error"`. */
   criterion?: RegressionCriterion;
-}
-
-export interface ForestState extends TreeModelState {
-  /** A hash of the training data, so that only parts of one fit are merged. */
-  readonly fingerprint: number;
-  readonly oobScore: number | null;
 }
 
 /** `"best"` makes a random forest, and `"random"` extra trees. */
@@ -197,15 +192,7 @@ export abstract class Forest<
   }
 
   protected loadState(saved: SavedModelState): ForestState {
-    const { schema, classes, trees } = saved.wholeTrees(this.task);
-    saved.require(trees.length === this.options.nEstimators, "its number of trees is not its nEstimators");
-    return {
-      schema,
-      classes,
-      ensemble: averageOf(trees, schema.fields.length, classes.length),
-      fingerprint: saved.get("fingerprint", aFiniteNumber),
-      oobScore: saved.get("oobScore", orNull(aFiniteNumber)),
-    };
+    return loadForest(saved, this.task, this.options.nEstimators as number);
   }
 
   /** @internal */

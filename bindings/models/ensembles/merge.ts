@@ -3,8 +3,9 @@ import { isPlainObject } from "../../base/rules.js";
 import { show } from "../../base/text.js";
 import { averageOf, requireFull } from "../../engine/ensemble.js";
 import { checkNodeCount, nodeCountOf } from "../../engine/saved.js";
+import type { ForestState } from "../../predictor/forests.js";
 import { stateOf, withState } from "../base/model.js";
-import { Forest, type ForestState } from "./forest.js";
+import { Forest } from "./forest.js";
 
 /** The options in which the parts of one forest may differ. What `categorical` did shows in their schemas. */
 const PER_PART = ["firstTree", "nEstimators", "oobScore", "categorical"];

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../../base/errors.js";
 import { show } from "../../base/text.js";
 import { readNumber } from "../../data/cells.js";
-import { conform } from "../../data/conform.js";
+import { conformedColumns } from "../../data/conformed-columns.js";
 import { toSource } from "../../data/forms.js";
 import { sourceColumn } from "../../data/source.js";
 import type { TableInput } from "../../data/table.js";
@@ -13,7 +13,7 @@ import type { ImportedState } from "./state.js";
  */
 export function withCheckedCodes({ schema, codeColumns }: ImportedState, X: TableInput): TableInput {
   if (codeColumns.length === 0) return X;
-  const table = conform(schema, X);
+  const table = conformedColumns(schema, X);
   for (const j of codeColumns) {
     const { name, values, categories } = sourceColumn(toSource(table), j, schema.names[j]);
     const isStray = categories.map((text) => !Number.isInteger(readNumber(text)));

@@ -10,8 +10,8 @@ import { prepareLink } from "../../engine/link.js";
 import { MAX_VALUE, saveTrees } from "../../engine/saved.js";
 import { Link } from "../../generated/kernels.js";
 import { finiteNumbers } from "../../persistence/snapshot.js";
+import type { SavedModelState } from "../../predictor/saved-model.js";
 import type { TreeModelState } from "../../predictor/trees.js";
-import type { SavedModelState } from "../base/restore.js";
 
 /** How far rounding in a file's leaves may take probabilities out of their range. */
 const SHARE_TOLERANCE = 1e-4;

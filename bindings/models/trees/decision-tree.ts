@@ -4,9 +4,11 @@ import { oneOf } from "../../base/rules.js";
 import type { Label, Target } from "../../data/labels.js";
 import type { TableInput } from "../../data/table.js";
 import { aClassWeight, type ClassWeight } from "../../data/weights.js";
-import { averageOf, requireFull } from "../../engine/ensemble.js";
+import { requireFull } from "../../engine/ensemble.js";
 import { depthsOf, type TreeNodes, treeLoader } from "../../engine/nodes.js";
+import { loadTree } from "../../predictor/forests.js";
 import { findLeaves } from "../../predictor/predict.js";
+import type { SavedModelState } from "../../predictor/saved-model.js";
 import type { TreeModelState } from "../../predictor/trees.js";
 import { growthKernels } from "../../runtime/growth.js";
 import type { Work } from "../../runtime/job.js";
@@ -15,7 +17,6 @@ import { withWorkspace } from "../../runtime/workspace.js";
 import type { FitOptions } from "../base/learner.js";
 import { FIT_RULES } from "../base/learner.js";
 import { classifierOf, regressorOf } from "../base/mixins.js";
-import type { SavedModelState } from "../base/restore.js";
 import { SELF_SCORING } from "../base/self-scoring.js";
 import { growTrees, withDataset } from "./grow.js";
 import {
@@ -122,9 +123,7 @@ export abstract class DecisionTree<
   }
 
   protected loadState(saved: SavedModelState): TreeModelState {
-    const { schema, classes, trees } = saved.wholeTrees(this.task);
-    saved.require(trees.length === 1, "a decision tree holds several trees");
-    return { schema, classes, ensemble: averageOf(trees, schema.fields.length, classes.length) };
+    return loadTree(saved, this.task);
   }
 
   get #nodes(): TreeNodes {

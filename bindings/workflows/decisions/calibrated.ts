@@ -1,5 +1,4 @@
 import type { Run } from "../../base/progress.js";
-import { oneOf } from "../../base/rules.js";
 import { likeliest, Matrix, Probabilities } from "../../data/matrix.js";
 import type { Table } from "../../data/table.js";
 import { outputCountOf } from "../../data/target.js";
@@ -10,16 +9,17 @@ import { plainJob, runTasks } from "../../models/base/fit-jobs.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { CV, foldsOf } from "../../models/folds/cv.js";
 import type { SavedState } from "../../persistence/snapshot.js";
+import type { CalibrationMethod } from "../../predictor/decisions/calibration.js";
+import { aCalibrationMethod, calibrate, loadCurves } from "../../predictor/decisions/calibration.js";
 import type { Work } from "../../runtime/job.js";
 import { alignedProbabilities, predictOutOfFold } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import type { WorkflowState } from "../validation/workflow.js";
-import type { CalibrationMethod } from "./calibration-method.js";
-import { ISOTONIC } from "./isotonic.js";
-import { SIGMOID } from "./sigmoid.js";
+import type { CurveLearner } from "./curve-learner.js";
+import { learnIsotonic } from "./isotonic.js";
+import { learnSigmoid } from "./sigmoid.js";
 import {
   anEstimatorFor,
-  savedParts,
   type TestedClasses,
   testedClasses,
   Wrapper,
@@ -37,18 +37,18 @@ interface CalibratedState<E extends AnyEstimator> extends WorkflowState<E> {
 }
 
 interface CalibrationInput extends TestedClasses {
-  readonly method: keyof typeof METHODS;
+  readonly method: CalibrationMethod;
   /** Out of fold, [row][class]. */
   readonly values: Float64Array;
 }
 
-const METHODS: Record<"sigmoid" | "isotonic", CalibrationMethod> = { sigmoid: SIGMOID, isotonic: ISOTONIC };
+const LEARNERS: Record<CalibrationMethod, CurveLearner> = { sigmoid: learnSigmoid, isotonic: learnIsotonic };
 
 /** A task is one curve. */
 export const CALIBRATION_JOB = /* @__PURE__ */ plainJob("calibration", (input: CalibrationInput, curve) => {
   const { method, values, classes, indices, weights } = input;
   const probabilities = new Matrix(values, [indices.length, classes.length]);
-  return METHODS[method].learn(probabilities, classes.length === 2 ? 1 : curve, indices, weights);
+  return LEARNERS[method](probabilities, classes.length === 2 ? 1 : curve, indices, weights);
 });
 
 /**
@@ -69,7 +69,7 @@ export class CalibratedClassifierCV<E extends AnyEstimator = Estimator> extends 
     super(
       {
         estimator: [anEstimatorFor<E>("classification"), undefined],
-        method: [oneOf("sigmoid", "isotonic"), "sigmoid"],
+        method: [aCalibrationMethod, "sigmoid"],
         cv: CV,
       },
       options,
@@ -109,31 +109,16 @@ export class CalibratedClassifierCV<E extends AnyEstimator = Estimator> extends 
 
   protected loadState(saved: SavedState): CalibratedState<E> {
     const fitted = this.loadEstimator(saved);
-    const curves = savedParts(saved, "curves").map(METHODS[this.options.method].load);
-    const { length } = (fitted.estimator as Classifier).classes;
-    saved.require(
-      length > 1 && curves.length === outputCountOf(length),
-      "its curves do not match its classes",
-    );
-    return { ...fitted, curves };
+    const { classes } = fitted.estimator as Classifier;
+    return { ...fitted, curves: loadCurves(saved, this.options.method, classes.length) };
   }
 
   #calibrated(X: Table): Probabilities {
     const { classes, state } = this;
-    const method = METHODS[this.options.method];
     const given = new Probabilities(
       alignedProbabilities(probabilitiesOf(state.estimator, X), classes),
       classes,
     );
-    const [rowCount, width] = given.shape;
-    const columns = state.curves.map((curve, k) => method.apply(curve, given, width === 2 ? 1 : k));
-    if (width === 2) columns.unshift(columns[0].map((later) => 1 - later));
-    const data = new Float64Array(rowCount * width);
-    for (let row = 0; row < rowCount; row++) {
-      let total = 0;
-      for (const column of columns) total += column[row];
-      for (let k = 0; k < width; k++) data[row * width + k] = total > 0 ? columns[k][row] / total : 1 / width;
-    }
-    return new Probabilities(data, classes);
+    return calibrate(this.options.method, state.curves, given);
   }
 }

@@ -1,35 +1,27 @@
-import { type OptionRules, resolveOptions } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
-import { aShare, instanceOf, orNull } from "../../base/rules.js";
+import { instanceOf, orNull } from "../../base/rules.js";
 import { conform } from "../../data/conform.js";
 import { readNumbers } from "../../data/numbers.js";
 import type { TableInput } from "../../data/table.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import type { Estimator } from "../../models/base/estimator.js";
 import { runTask } from "../../models/base/fit-jobs.js";
+import { stateOf } from "../../models/base/model.js";
 import { HistGradientBoostingRegressor } from "../../models/ensembles/boosting.js";
 import { CV, foldsOf } from "../../models/folds/cv.js";
 import type { SavedState } from "../../persistence/snapshot.js";
+import type { ErrorBands } from "../../predictor/decisions/error-ranges.js";
+import type { IntervalOptions, Intervals } from "../../predictor/decisions/intervals.js";
+import { intervalsAround, loadIntervals } from "../../predictor/decisions/intervals.js";
 import type { Work } from "../../runtime/job.js";
 import { predictOutOfFold } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import type { WorkflowState } from "../validation/workflow.js";
-import { ERROR_BANDS_JOB, type ErrorBands, errorRanges, loadErrorBands } from "./error-bands.js";
-import { learnSpread, spreadsOf } from "./spread.js";
+import { ERROR_BANDS_JOB } from "./error-bands.js";
+import { learnSpread } from "./spread.js";
 import { anEstimatorFor, Wrapper, type WrapperOptions } from "./wrapper.js";
 
 export interface ConformalOptions<E extends AnyEstimator = Estimator> extends WrapperOptions<E> {}
-
-export interface IntervalOptions {
-  /** The share of new rows whose truth is to lie in their interval. Default 0.9. */
-  coverage?: number;
-}
-
-/** The ends of each row's interval, both included. */
-export interface Intervals {
-  lower: Float64Array;
-  upper: Float64Array;
-}
 
 interface ConformalState<E extends AnyEstimator> extends WorkflowState<E> {
   /** `null` where the folds left no errors to learn it from. Every row's spread is then 1. */
@@ -37,8 +29,6 @@ interface ConformalState<E extends AnyEstimator> extends WorkflowState<E> {
   /** Of the errors, each divided by its row's spread. */
   readonly errors: ErrorBands;
 }
-
-const INTERVAL_RULES: OptionRules<IntervalOptions> = { coverage: [aShare, 0.9] };
 
 /**
  * Gives any regressor prediction intervals, which are wider on the kinds of rows where it errs more. `predict` is that
@@ -69,14 +59,9 @@ export class ConformalRegressor<E extends AnyEstimator = Estimator> extends Wrap
    */
   predictInterval(X: TableInput, options?: IntervalOptions): Intervals {
     const { schema, spread, errors } = this.state;
-    const { coverage } = resolveOptions("ConformalRegressor.predictInterval", INTERVAL_RULES, options);
-    const rangeAt = errorRanges(errors, coverage);
     const table = conform(schema, X);
     const predicted = readNumbers(this.predict(table), table.rowCount, "predict's result");
-    const spreads = spread && spreadsOf(spread, table, predicted);
-    const end = (side: 0 | 1): Float64Array =>
-      predicted.map((value, row) => value + rangeAt(value)[side] * (spreads?.[row] ?? 1));
-    return { lower: end(0), upper: end(1) };
+    return intervalsAround(predicted, table, { spread: spread && stateOf(spread), errors }, options);
   }
 
   protected declaredTask(): "regression" {
@@ -105,10 +90,7 @@ export class ConformalRegressor<E extends AnyEstimator = Estimator> extends Wrap
   protected loadState(saved: SavedState): ConformalState<E> {
     const fitted = this.loadEstimator(saved);
     const spread = saved.get("spread", orNull(instanceOf(HistGradientBoostingRegressor, "boosted trees")));
-    saved.require(
-      spread === null || (spread.isFitted && spread.featureNamesIn.length === fitted.schema.names.length + 1),
-      "its model of the spread has other columns",
-    );
-    return { ...fitted, spread, errors: loadErrorBands(saved.part("errors")) };
+    const trees = spread && (spread.isFitted ? stateOf(spread) : undefined);
+    return { ...fitted, spread, errors: loadIntervals(saved, fitted.schema, trees).errors };
   }
 }

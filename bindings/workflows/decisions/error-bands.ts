@@ -1,30 +1,13 @@
 // Errors differ in shape, not only in size, from low predictions to high ones. So each band of predictions is
 // calibrated on its own errors (Mondrian conformal prediction).
 
-import { countWhile, isAscending } from "../../base/arrays.js";
-import { CoppiceError } from "../../base/errors.js";
-import { counted } from "../../base/text.js";
+import { countWhile } from "../../base/arrays.js";
 import { takeRows } from "../../data/list.js";
 import { rowsByIndex } from "../../data/rows.js";
 import { plainJob } from "../../models/base/fit-jobs.js";
-import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
-import {
-  type ErrorQuantiles,
-  effectiveRows,
-  errorQuantiles,
-  errorRange,
-  loadErrorQuantiles,
-  rowsNeeded,
-} from "./error-quantiles.js";
-import { savedParts } from "./wrapper.js";
-
-export interface ErrorBands {
-  /** The least prediction of each band but the first. */
-  readonly cuts: Float64Array;
-  readonly bands: readonly ErrorQuantiles[];
-  /** Of all rows, for a coverage so high that some band has too few. `null` where there is one band. */
-  readonly pooled: ErrorQuantiles | null;
-}
+import type { ErrorBands } from "../../predictor/decisions/error-ranges.js";
+import { bandOf } from "../../predictor/decisions/error-ranges.js";
+import { effectiveRows, errorQuantiles } from "./error-quantiles.js";
 
 export type HeldOutErrors = Record<"predicted" | "errors" | "weights", Float64Array>;
 
@@ -60,33 +43,4 @@ function cutsOf(predicted: Float64Array, count: number): Float64Array {
     start = end;
   }
   return Float64Array.from(cuts);
-}
-
-function bandOf(cuts: Float64Array, predicted: number): number {
-  return countWhile(cuts.length, (i) => cuts[i] <= predicted);
-}
-
-/** Gives, for a prediction, the range that holds its error with the chance `coverage`. */
-export function errorRanges(
-  { cuts, bands, pooled }: ErrorBands,
-  coverage: number,
-): (predicted: number) => readonly [least: number, greatest: number] {
-  const ranges = bands.map((band) => errorRange(band, coverage));
-  if (ranges.every((range) => range !== null)) return (predicted) => ranges[bandOf(cuts, predicted)];
-  const all = pooled ?? bands[0];
-  const range = errorRange(all, coverage);
-  if (range) return () => range;
-  const most = Math.floor((1000 * (all.total - 1)) / (all.total + 1)) / 1000;
-  throw new CoppiceError(
-    "TOO_FEW_ROWS",
-    `A coverage of ${coverage} needs ${counted(rowsNeeded(coverage), "held-out row")}, but those of this model ` +
-      `count as ${Math.floor(all.total + 1e-6)}. Fit on more rows${most > 0 ? `, or ask for at most ${most}` : ""}.`,
-  );
-}
-
-export function loadErrorBands(saved: SavedState): ErrorBands {
-  const cuts = saved.get("cuts", finiteNumbers());
-  const bands = savedParts(saved, "bands").map(loadErrorQuantiles);
-  saved.require(isAscending(cuts) && bands.length === cuts.length + 1, "its bands do not match its cuts");
-  return { cuts, bands, pooled: cuts.length > 0 ? loadErrorQuantiles(saved.part("pooled")) : null };
 }

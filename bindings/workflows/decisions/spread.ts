@@ -2,14 +2,14 @@
 
 import { allRows, sum } from "../../base/arrays.js";
 import type { Run } from "../../base/progress.js";
-import { numberColumn, positionalNames } from "../../data/column.js";
 import { conform } from "../../data/conform.js";
 import { takeRows } from "../../data/list.js";
 import type { Schema } from "../../data/schema.js";
-import { columnsOf, Table } from "../../data/table.js";
+import { Table } from "../../data/table.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { HistGradientBoostingRegressor } from "../../models/ensembles/boosting.js";
 import type { FoldRows } from "../../models/folds/cv.js";
+import { spreadColumns, toSpread } from "../../predictor/decisions/intervals.js";
 import type { Work } from "../../runtime/job.js";
 import { type OutOfFold, predictOutOfFold } from "../validation/out-of-fold.js";
 import { fitOn } from "../validation/steps.js";
@@ -40,7 +40,8 @@ export function* learnSpread(
   if (inner.length === 0) return { spread: null, scaled: { predicted, errors, weights } };
 
   const model = spreadModel(errors.length);
-  const sizes = tested.withTable(spreadFeatures(conform(schema, tested.X), predicted), {
+  const columns = spreadColumns(conform(schema, tested.X), predicted);
+  const sizes = tested.withTable(new Table(columns, errors.length, false), {
     target: { kind: "regression", classes: [], values: spreadTargets(errors) },
     weights: tested.weights && weights,
   });
@@ -56,15 +57,6 @@ export function* learnSpread(
   return { spread: yield* fitOn(model, sizes, run), scaled };
 }
 
-/** The spread of each row of `X`, which the estimator's schema has conformed. */
-export function spreadsOf(
-  spread: HistGradientBoostingRegressor,
-  X: Table,
-  predicted: Float64Array,
-): Float64Array {
-  return spread.predict(spreadFeatures(X, predicted)).map(toSpread);
-}
-
 /** Its size follows the rows, as a few errors say little about where errors are large. Its log link keeps it positive. */
 function spreadModel(rowCount: number): HistGradientBoostingRegressor {
   const root = Math.sqrt(rowCount);
@@ -77,17 +69,6 @@ function spreadModel(rowCount: number): HistGradientBoostingRegressor {
   });
 }
 
-/** The columns of `X` and the prediction. They go by position, so no name can clash. */
-function spreadFeatures(X: Table, predicted: Float64Array): Table {
-  const columns = [...columnsOf(X), numberColumn("", predicted)];
-  const names = positionalNames(columns.length);
-  return new Table(
-    columns.map((column, j) => ({ ...column, name: names[j] })),
-    X.rowCount,
-    false,
-  );
-}
-
 /** The roots of the errors' sizes, whose mean a heavy tail does not sway. */
 function spreadTargets(errors: Float64Array): Float64Array {
   const roots = errors.map((error) => Math.sqrt(Math.abs(error)));
@@ -95,11 +76,6 @@ function spreadTargets(errors: Float64Array): Float64Array {
   const capped = roots.map((root) => Math.min(root, cap));
   const mean = sum(capped) / capped.length || 1;
   return capped.map((root) => root / mean + FLOOR);
-}
-
-/** The spread that a prediction of `spreadTargets` stands for. */
-function toSpread(root: number): number {
-  return root * root;
 }
 
 /**

@@ -8,6 +8,8 @@ import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { type Predictor, type Scoring, scoreModel } from "../../metrics/scoring.js";
 import { countByThreshold } from "../../metrics/thresholds.js";
 import { plainJob, runTask, runTasks } from "../../models/base/fit-jobs.js";
+import type { ThresholdChoice } from "../../predictor/decisions/threshold.js";
+import { labelsAt } from "../../predictor/decisions/threshold.js";
 import type { Work } from "../../runtime/job.js";
 import type { TestedClasses } from "./wrapper.js";
 
@@ -27,12 +29,6 @@ export interface ThresholdSearch extends TestedClasses {
   readonly scoring: Scoring;
   /** The same rows, where `scoring` is a function, which may read their cells. */
   readonly problem: EncodedProblem | null;
-}
-
-export interface ThresholdChoice {
-  readonly threshold: number;
-  /** `null` for a single fold, which has no other to be judged on. */
-  readonly score: number | null;
 }
 
 /** Candidates lie at most this far apart in true plus false positive rate, so a class of 256 rows has them all. */
@@ -65,16 +61,6 @@ export const THRESHOLD_SCORES_JOB = /* @__PURE__ */ plainJob(
     return candidates.map(search.problem ? byRows(search, search.problem, rows) : byCounts(search, rows));
   },
 );
-
-/** The labels that `threshold` gives to rows with these probabilities of the class at `positive`. */
-export function labelsAt(
-  threshold: number,
-  scores: Float64Array,
-  classes: readonly Label[],
-  positive: number,
-): Label[] {
-  return Array.from(scores, (score) => classes[score >= threshold ? positive : 1 - positive]);
-}
 
 function answering(labels: readonly Label[]): Predictor {
   return { task: "classification", predict: () => labels };

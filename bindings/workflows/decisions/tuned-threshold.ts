@@ -1,6 +1,6 @@
 import { CoppiceError } from "../../base/errors.js";
 import type { Run } from "../../base/progress.js";
-import { aFiniteNumber, numberFrom, numberWhere, oneOf, orNull, shape } from "../../base/rules.js";
+import { numberWhere, orNull, shape } from "../../base/rules.js";
 import { counted, show } from "../../base/text.js";
 import { findClass, type Label } from "../../data/labels.js";
 import { Probabilities } from "../../data/matrix.js";
@@ -19,11 +19,13 @@ import type { Estimator } from "../../models/base/estimator.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { CV, foldsOf } from "../../models/folds/cv.js";
 import type { SavedState } from "../../persistence/snapshot.js";
+import type { TunedThreshold } from "../../predictor/decisions/threshold.js";
+import { labelsAt, loadThreshold } from "../../predictor/decisions/threshold.js";
 import type { Work } from "../../runtime/job.js";
 import { alignedProbabilities, predictOutOfFold } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import type { PredictedLabel, WorkflowState } from "../validation/workflow.js";
-import { type Costs, chooseThreshold, labelsAt, type ThresholdChoice } from "./threshold-search.js";
+import { type Costs, chooseThreshold } from "./threshold-search.js";
 import { anEstimatorFor, testedClasses, Wrapper, type WrapperOptions } from "./wrapper.js";
 
 export interface TunedThresholdOptions<E extends AnyEstimator = Estimator> extends WrapperOptions<E> {
@@ -35,10 +37,7 @@ export interface TunedThresholdOptions<E extends AnyEstimator = Estimator> exten
   posLabel?: Label | null;
 }
 
-interface TunedThresholdState<E extends AnyEstimator> extends WorkflowState<E>, ThresholdChoice {
-  /** The position of the positive class. */
-  readonly positive: number;
-}
+interface TunedThresholdState<E extends AnyEstimator> extends WorkflowState<E>, TunedThreshold {}
 
 const LABEL_METRICS = /^(accuracy|balanced_accuracy|precision|recall|f1)(_|$)/;
 const ONE_CLASS_METRICS: readonly unknown[] = ["precision", "recall", "f1"];
@@ -148,14 +147,7 @@ export class TunedThresholdClassifierCV<E extends AnyEstimator = Estimator> exte
 
   protected loadState(saved: SavedState): TunedThresholdState<E> {
     const fitted = this.loadEstimator(saved);
-    saved.require((fitted.estimator as Classifier).classes.length === 2, "it needs two classes");
-    return {
-      ...fitted,
-      // One that no row reaches may lie just above 1.
-      threshold: saved.get("threshold", numberFrom(0, 1.001)),
-      score: saved.get("score", orNull(aFiniteNumber)),
-      positive: saved.get("positive", oneOf(0, 1)),
-    };
+    return { ...fitted, ...loadThreshold(saved, (fitted.estimator as Classifier).classes.length) };
   }
 
   #positiveAmong(classes: readonly Label[]): number {

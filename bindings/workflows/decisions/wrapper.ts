@@ -2,7 +2,7 @@
 
 import { CoppiceError } from "../../base/errors.js";
 import type { Run } from "../../base/progress.js";
-import { arrayOf, isPlainObject, type Rule, rule } from "../../base/rules.js";
+import { type Rule, rule } from "../../base/rules.js";
 import { show } from "../../base/text.js";
 import { classTotals, type EncodedLabels } from "../../data/labels.js";
 import { takeRows } from "../../data/list.js";
@@ -12,7 +12,7 @@ import { type Estimator, isEstimator } from "../../models/base/estimator.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { stateOf } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
-import { SavedState } from "../../persistence/snapshot.js";
+import type { SavedState } from "../../persistence/snapshot.js";
 import type { Work } from "../../runtime/job.js";
 import type { CrossValOptions } from "../validation/cross-validation.js";
 import {
@@ -111,9 +111,4 @@ export function testedClasses(owner: string, problem: EncodedProblem, rows: Int3
   }
   const weights = problem.weights ? takeRows(problem.weights, rows) : new Float64Array(rows.length).fill(1);
   return { classes, indices, weights };
-}
-
-/** A saved field that is a list of records. */
-export function savedParts(saved: SavedState, name: string): SavedState[] {
-  return saved.get(name, arrayOf(rule("a record", isPlainObject))).map((part) => new SavedState(part));
 }
