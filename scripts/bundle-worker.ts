@@ -16,11 +16,8 @@ const STAND_INS: readonly (readonly [path: RegExp, contents: string])[] = [
       .join(""),
   ],
   [/\/module\.js$/, "export const modules = {}; export const moduleOf = (part) => modules[part];"],
-  // The rest of the loader reads strings and managed objects, which the core lacks.
-  [
-    /^@assemblyscript\/loader$/,
-    "export const instantiateSync = (module, imports) => ({ instance: new WebAssembly.Instance(module, imports) });",
-  ],
+  // The loader reads strings and managed objects, which the core lacks.
+  [/\/loader\.js$/, "export const withLoader = undefined;"],
 ];
 
 const withStandIns: Plugin = {

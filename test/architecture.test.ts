@@ -64,19 +64,17 @@ test("no file imports itself by way of others, even for types", () => {
 test("only the runtime knows the loader, the memory and workers", () => {
   const knowing = (pattern) =>
     ["addons", "bindings"].flatMap(sourcesIn).filter((path) => pattern.test(readFileSync(path, "utf8")));
-  expect(knowing(/@assemblyscript\/loader/)).toEqual(["bindings/runtime/runtime.ts"]);
+  expect(knowing(/@assemblyscript\/loader/)).toEqual(["bindings/runtime/loader.ts"]);
   const users = knowing(/WebAssembly\.\w+\(|memory\.buffer|new Worker\(|worker_threads/);
   expect(new Set(users.map(dirname))).toEqual(new Set(["bindings/runtime"]));
 });
 
 test("the predictor imports nothing of training", () => {
-  const others = reachedFrom(sourcesIn("bindings/predictor")).filter(
-    (file) => !/^bindings\/(predictor|persistence|data|base)\//.test(file),
+  const others = reachedFrom(["bindings/predictor", "addons/predict"].flatMap(sourcesIn)).filter(
+    (file) => !/^(addons\/predict|bindings\/(predictor|persistence|data|base))\//.test(file),
   );
+  const allowed =
+    /imported\/(codes|state)|engine\/(nodes|ensemble|expand|link|saved)|runtime\/(heap|memory|module|runtime|serving|workspace)/;
   expect(others).toContain("bindings/engine/nodes.ts");
-  expect(
-    others.filter(
-      (file) => !/engine\/(nodes|ensemble|saved)|runtime\/(heap|memory|module|runtime|workspace)/.test(file),
-    ),
-  ).toEqual([]);
+  expect(others.filter((file) => !allowed.test(file))).toEqual([]);
 });

@@ -5,7 +5,8 @@ import { CoppiceError } from "../../bindings/base/errors.js";
 import { show } from "../../bindings/base/text.js";
 import { readsAsMissing } from "../../bindings/data/cells.js";
 import { type Column, type ColumnType, type Origin, takeValues } from "../../bindings/data/column.js";
-import { type InvalidCell, readColumn } from "../../bindings/data/infer.js";
+import type { InvalidCell } from "../../bindings/data/convert.js";
+import { readColumn } from "../../bindings/data/infer.js";
 import { MAX_INVALID_SHARE } from "../../bindings/data/kinds.js";
 import { type Choice, notationOf } from "../../bindings/data/notation.js";
 import {

@@ -11,7 +11,7 @@ import { compressors } from "hyparquet-compressors";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { show } from "../../bindings/base/text.js";
 import type { Column } from "../../bindings/data/column.js";
-import type { InvalidCell } from "../../bindings/data/infer.js";
+import type { InvalidCell } from "../../bindings/data/convert.js";
 import { checkTableSize } from "../../bindings/data/limits.js";
 import { ColumnIndex } from "../../bindings/data/names.js";
 import { Table } from "../../bindings/data/table.js";

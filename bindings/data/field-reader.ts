@@ -5,8 +5,8 @@ import { show } from "../base/text.js";
 import { CategoryIndex } from "./categories.js";
 import { readText } from "./cells.js";
 import { type Column, columnValues, recode } from "./column.js";
+import { convertColumn, textColumn } from "./convert.js";
 import type { Field } from "./field.js";
-import { readColumn, textColumn } from "./infer.js";
 import { Pass, ValueReader } from "./value-reader.js";
 import { cellsOf, IN_MEMORY, writtenOf } from "./written.js";
 
@@ -71,7 +71,7 @@ export class FieldReader {
       : reader
         ? Array.from(cells(), (cell) => this.#code(cell, pass))
         : cells();
-    return { ...readColumn(name, texts, "text"), notation };
+    return { ...convertColumn(name, texts, "text"), notation };
   }
 
   /** What a kernel gets for a column from `read`. */
@@ -101,7 +101,7 @@ export class FieldReader {
       return Number.isNaN(found) ? null : (this.field.categories[found] ?? text);
     });
     if (texts.every((text, i) => text === column.categories[i])) return column;
-    const distinct = readColumn(column.name, texts, "text");
+    const distinct = convertColumn(column.name, texts, "text");
     return {
       ...column,
       ...textColumn(column.name, recode(column.values, distinct.values), distinct.categories),

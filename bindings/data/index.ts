@@ -1,8 +1,8 @@
 export type { ArrowTable } from "./arrow.js";
 export type { Cell, ColumnType, ColumnValues } from "./column.js";
+export type { InvalidCell } from "./convert.js";
 export type { ColumnSummary } from "./describe.js";
 export type { FlatMatrix } from "./flat.js";
-export type { InvalidCell } from "./infer.js";
 export type { Label, Target } from "./labels.js";
 export { LIMITS } from "./limits.js";
 export type { List, Taken } from "./list.js";

@@ -1,39 +1,15 @@
-// Settles a column's type from its cells, and converts cells to a type.
+// Settles a column's type from its cells.
 
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
-import {
-  type CellReader,
-  READERS,
-  readBoolean,
-  readDate,
-  readNumber,
-  readsAsMissing,
-  readText,
-} from "./cells.js";
-import { type Column, type ColumnType, numberColumn, recode } from "./column.js";
+import { readBoolean, readDate, readNumber, readsAsMissing } from "./cells.js";
+import type { Column, ColumnType } from "./column.js";
+import type { InvalidCellHandler } from "./convert.js";
+import { convertColumn, indexTexts, isNumberArray, rejectCell, textColumn } from "./convert.js";
 import { impliesSeconds } from "./durations.js";
 import { areManyValues, commonKind } from "./kinds.js";
 import { readingColumn, readSpellings, type Spellings } from "./readings.js";
 import { isCenturyOpen } from "./written-times.js";
-
-/** A cell that does not fit its column's type. `row` counts from 0. */
-export interface InvalidCell {
-  readonly column: string;
-  readonly row: number;
-  readonly cell: unknown;
-}
-
-export type InvalidCellHandler = (invalid: InvalidCell, type: ColumnType) => void;
-
-function rejectCell({ column, row, cell }: InvalidCell, type: ColumnType): never {
-  const content = type === "text" ? "text" : `${type}s`;
-  throw new CoppiceError(
-    "INVALID_CELL",
-    `Column ${show(column)} holds ${content}, but row ${row} (counting from 0) has ${show(cell)}. Correct the ` +
-      `cell. To take it as missing, or the column as text, use Table.from with onInvalid: "missing" or types.`,
-  );
-}
 
 export function inferType(cells: ArrayLike<unknown>): ColumnType {
   return isNumberArray(cells) ? "number" : commonKind(cells, typeOfCell);
@@ -46,11 +22,7 @@ function typeOfCell(cell: unknown): ColumnType {
   return readDate(cell) === undefined ? "text" : "date";
 }
 
-function isNumberArray(cells: ArrayLike<unknown>): cells is ArrayLike<number> {
-  return ArrayBuffer.isView(cells) && typeof cells[0] !== "bigint";
-}
-
-/** Converts `cells` to `given`, or to the type that they appear to have. A `Float64Array` is borrowed, not copied. */
+/** Converts `cells` to `given`, or to the type that they appear to have. */
 export function readColumn(
   name: string,
   cells: ArrayLike<unknown>,
@@ -58,15 +30,9 @@ export function readColumn(
   onInvalid: InvalidCellHandler = rejectCell,
 ): Column {
   const type = given ?? inferType(cells);
-  if (type === "number" && isNumberArray(cells)) {
-    return numberColumn(name, cells instanceof Float64Array ? cells : new Float64Array(cells));
-  }
-  if (type !== "text")
-    return { name, type, values: convert(name, cells, type, READERS[type], onInvalid), categories: [] };
-  const indices = new Map<string, number>();
-  const values = convert(name, cells, type, (cell) => indexCategory(indices, cell), onInvalid);
-  const texts = [...indices.keys()];
-  return (given ? undefined : readWritten(name, values, texts, onInvalid)) ?? textColumn(name, values, texts);
+  if (given || type !== "text") return convertColumn(name, cells, type, onInvalid);
+  const { positions, texts } = indexTexts(name, cells, onInvalid);
+  return readWritten(name, positions, texts, onInvalid) ?? textColumn(name, positions, texts);
 }
 
 /**
@@ -110,41 +76,4 @@ function toSpellings(positions: Float64Array, distinct: readonly string[]): Spel
   const counts = new Int32Array(texts.length);
   for (const i of indices) counts[i]++;
   return { texts, counts, indices };
-}
-
-function convert(
-  name: string,
-  cells: ArrayLike<unknown>,
-  type: ColumnType,
-  read: CellReader,
-  onInvalid: InvalidCellHandler,
-): Float64Array {
-  const values = new Float64Array(cells.length);
-  for (let row = 0; row < cells.length; row++) {
-    const value = read(cells[row]);
-    if (value === undefined) onInvalid({ column: name, row, cell: cells[row] }, type);
-    values[row] = value ?? Number.NaN;
-  }
-  return values;
-}
-
-function indexCategory(indices: Map<string, number>, cell: unknown): number | undefined {
-  const text = readText(cell);
-  if (typeof text !== "string") return text === null ? Number.NaN : undefined;
-  const index = indices.get(text) ?? indices.size;
-  if (index === indices.size) indices.set(text, index);
-  return index;
-}
-
-/** A text column from indices into distinct `texts`. Sorting them keeps a model independent of row order. */
-export function textColumn(name: string, indices: Float64Array, texts: readonly string[]): Column {
-  const order = texts.map((_, index) => index).sort((a, b) => (texts[a] < texts[b] ? -1 : 1));
-  const ranks = new Int32Array(texts.length);
-  for (let rank = 0; rank < order.length; rank++) ranks[order[rank]] = rank;
-  return {
-    name,
-    type: "text",
-    values: recode(indices, ranks),
-    categories: order.map((index) => texts[index]),
-  };
 }

@@ -2,10 +2,11 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { counted, foldText, show, showList, suggestion } from "../base/text.js";
+import { convertColumn } from "./convert.js";
 import type { Field } from "./field.js";
 import type { Input } from "./field-reader.js";
 import { ColumnIndex, groupByFold } from "./names.js";
-import { type Source, sourceColumn } from "./source.js";
+import type { Source } from "./source.js";
 
 const ADVICE =
   " The model was fitted on it. If it is the target, drop it from X and fit again; if it is unknown, write null.";
@@ -20,7 +21,7 @@ export function matchColumns(
     source.columns?.[position] ??
     // A declared date may come as a number.
     (source.declaredType?.(position) === "date"
-      ? sourceColumn(source, position, "")
+      ? convertColumn("", source.cells(position), "date")
       : source.cells(position));
   const { names, records } = source;
   if (names === null || !(hasNames || needsKeys(fitted, source, names))) {

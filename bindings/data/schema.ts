@@ -47,31 +47,6 @@ export class Schema implements SavedSchema {
     this.#takesNumbers = this.#readers.every(({ takesNumbers }) => takesNumbers);
   }
 
-  /** Settles the columns of training data. `source` comes from `trainingSource`. */
-  static learn(
-    source: Source,
-    categorical: readonly ColumnKey[] = [],
-    weights: Float64Array | null = null,
-  ): { schema: Schema; features: Features } {
-    const names = source.names ?? positionalNames(source.columnCount);
-    const hasNames = source.names !== null;
-    const coded = findCategorical(names, categorical);
-    const dense = coded.size === 0 ? source.dense?.() : undefined;
-    if (dense) {
-      const fields = names.map((name) => plainField(name, "number"));
-      return {
-        schema: new Schema({ hasNames, fields }),
-        features: new DenseFeatures(names, source.rowCount, dense),
-      };
-    }
-    const columns = names.map((name, j) =>
-      settled(sourceColumn(source, j, name, coded.has(j) ? "text" : undefined)),
-    );
-    const fields = columns.map((column) => learnField(column, hasNames, weights));
-    const schema = new Schema({ hasNames, fields });
-    return { schema, features: schema.#encode(columns, source.rowCount) };
-  }
-
   /** `X` as numbers, in the fitted columns' order. */
   read(X: unknown): Features {
     const lone = Array.isArray(X) && X.length === 1 ? this.#readLoneRow(X[0]) : undefined;
@@ -80,7 +55,7 @@ export class Schema implements SavedSchema {
     const isInOrder = this.#takesNumbers && source.columnCount === this.fields.length;
     const dense = isInOrder ? source.dense?.() : undefined;
     if (dense) return new DenseFeatures(this.names, source.rowCount, dense);
-    return this.#encode(this.#match(source), source.rowCount);
+    return this.encode(this.#match(source), source.rowCount);
   }
 
   /** The columns of `source` with the fitted names, order and types, and their unseen categories. */
@@ -121,10 +96,36 @@ export class Schema implements SavedSchema {
     return columns;
   }
 
-  #encode(columns: readonly Column[], rowCount: number): Features {
+  /** `columns`, which have the fitted types and order, as numbers. */
+  encode(columns: readonly Column[], rowCount: number): Features {
     const encoded = columns.map((column, j) => this.#readers[j].encode(column));
     return new ColumnFeatures(this.names, rowCount, encoded);
   }
+}
+
+/** Settles the columns of training data. `source` comes from `trainingSource`. */
+export function learnSchema(
+  source: Source,
+  categorical: readonly ColumnKey[] = [],
+  weights: Float64Array | null = null,
+): { schema: Schema; features: Features } {
+  const names = source.names ?? positionalNames(source.columnCount);
+  const hasNames = source.names !== null;
+  const coded = findCategorical(names, categorical);
+  const dense = coded.size === 0 ? source.dense?.() : undefined;
+  if (dense) {
+    const fields = names.map((name) => plainField(name, "number"));
+    return {
+      schema: new Schema({ hasNames, fields }),
+      features: new DenseFeatures(names, source.rowCount, dense),
+    };
+  }
+  const columns = names.map((name, j) =>
+    settled(sourceColumn(source, j, name, coded.has(j) ? "text" : undefined)),
+  );
+  const fields = columns.map((column) => learnField(column, hasNames, weights));
+  const schema = new Schema({ hasNames, fields });
+  return { schema, features: schema.encode(columns, source.rowCount) };
 }
 
 /** Recognises `X` and checks that there is something to learn from. */

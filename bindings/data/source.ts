@@ -2,7 +2,8 @@
 
 import { readNumber } from "./cells.js";
 import { type Column, type ColumnType, columnValues, settled } from "./column.js";
-import { type InvalidCellHandler, inferType, readColumn } from "./infer.js";
+import type { InvalidCellHandler } from "./convert.js";
+import { inferType, readColumn } from "./infer.js";
 
 export interface Source {
   /** `null` when columns are known by position alone. */

@@ -3,7 +3,8 @@
 import { CoppiceError } from "../base/errors.js";
 import { isMissing } from "./cells.js";
 import { type Column, type ColumnType, columnValues } from "./column.js";
-import { type InvalidCell, readColumn } from "./infer.js";
+import type { InvalidCell } from "./convert.js";
+import { readColumn } from "./infer.js";
 import { LIMITS } from "./limits.js";
 import { notationOf } from "./notation.js";
 import { type Source, sourceColumn } from "./source.js";

@@ -16,10 +16,10 @@ import {
   positionalNames,
   settled,
 } from "./column.js";
+import type { InvalidCell } from "./convert.js";
 import { type ColumnSummary, formatTable, summarise } from "./describe.js";
 import type { FlatMatrix } from "./flat.js";
 import { toSource } from "./forms.js";
-import type { InvalidCell } from "./infer.js";
 import { checkTableSize } from "./limits.js";
 import { checkLength, type List, toList } from "./list.js";
 import { ColumnIndex, type ColumnKey } from "./names.js";

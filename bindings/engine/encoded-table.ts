@@ -6,7 +6,7 @@
 import type { Column } from "../data/column.js";
 import { type Field, learnField } from "../data/field.js";
 import type { ColumnKey } from "../data/names.js";
-import { findCategorical, Schema } from "../data/schema.js";
+import { findCategorical, learnSchema, Schema } from "../data/schema.js";
 import { columnsSource } from "../data/source.js";
 import { columnsOf, hasNames, type Table } from "../data/table.js";
 import { takeColumn } from "../data/written.js";
@@ -40,7 +40,7 @@ export class EncodedTable {
           return [field, copyOf(this.#encodeRows(column, encoder, rowsAddress))];
         }
         const source = columnsSource([takeColumn(column, rows)], rows.length, isNamed);
-        const { schema, features } = Schema.learn(source, coded.has(j) ? [0] : []);
+        const { schema, features } = learnSchema(source, coded.has(j) ? [0] : []);
         features.writeColumn(kernels.encoderCells(encoder), 0);
         return [{ ...schema.fields[0], name: column.name }, copyOf(encodeInPlace(encoder))];
       });

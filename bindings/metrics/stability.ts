@@ -9,7 +9,7 @@ import { recode } from "../data/column.js";
 import { conform } from "../data/conform.js";
 import { checkFinite } from "../data/features.js";
 import { withPresentRows } from "../data/present.js";
-import { type Field, Schema, trainingSource } from "../data/schema.js";
+import { type Field, learnSchema, trainingSource } from "../data/schema.js";
 import { SOURCE } from "../data/source.js";
 import { columnsOf, type Table, type TableInput } from "../data/table.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
@@ -61,7 +61,7 @@ export function populationStabilityIndex(
   const { nBins, expectedWeight, actualWeight } = resolveOptions("populationStabilityIndex", RULES, options);
   const { schema, ...before } = withPresentRows(expected, expectedWeight, (rows, { weights }) => {
     const source = trainingSource(rows);
-    const { schema } = Schema.learn(source);
+    const { schema } = learnSchema(source);
     return { schema, ...weighed(conform(schema, { [SOURCE]: source }), weights) };
   });
   const after = withPresentRows(actual, actualWeight, (rows, { weights }) =>

@@ -3,6 +3,7 @@
 import { EXTRAS } from "../generated/binaries.js";
 import type { Essentials, Extras, Growth, Serving } from "../generated/kernels.js";
 import { growthKernels } from "./growth.js";
+import { withLoader } from "./loader.js";
 import { kernelsOf, runtime } from "./runtime.js";
 import { servingKernels } from "./serving.js";
 import { type Workspace, withWorkspace } from "./workspace.js";
@@ -17,7 +18,7 @@ export function allKernels(): Kernels {
     ...runtime().kernels,
     ...growthKernels(),
     ...servingKernels(),
-    ...kernelsOf("extras", EXTRAS),
+    ...kernelsOf("extras", EXTRAS, withLoader),
   };
   return kernels;
 }

@@ -1,6 +1,5 @@
 // This thread's instance of the core with its memory, made on first use and never replaced.
 
-import { instantiateSync } from "@assemblyscript/loader";
 import { CoppiceError } from "../base/errors.js";
 import type { Essentials } from "../generated/kernels.js";
 import { Heap } from "./heap.js";
@@ -21,6 +20,8 @@ export interface Runtime {
 export interface Allocator {
   reserve(bytes: number): number;
 }
+
+export type Instantiate = (module: WebAssembly.Module, imports: WebAssembly.Imports) => WebAssembly.Instance;
 
 let current: Runtime | undefined;
 const linked: Partial<Parts> = {};
@@ -45,15 +46,23 @@ export function runtime(shared?: WebAssembly.Memory): Runtime {
  * The kernels of a further part. Code that must not bundle the part leaves out its `inlined` binary, and relies on other
  * code to have compiled it, on the calling thread.
  */
-export function kernelsOf<Part extends keyof Parts>(part: Part, inlined = ""): Parts[Part] {
-  linked[part] ??= link<Parts[Part]>(moduleOf(part, inlined), runtime().memory);
+export function kernelsOf<Part extends keyof Parts>(
+  part: Part,
+  inlined = "",
+  instantiate?: Instantiate,
+): Parts[Part] {
+  linked[part] ??= link<Parts[Part]>(moduleOf(part, inlined), runtime().memory, instantiate);
   return linked[part] as Parts[Part];
 }
 
 /** Instantiates one part of the core. */
-export function link<Exports>(module: WebAssembly.Module, memory: WebAssembly.Memory): Exports {
+export function link<Exports>(
+  module: WebAssembly.Module,
+  memory: WebAssembly.Memory,
+  instantiate: Instantiate = (part, imports) => new WebAssembly.Instance(part, imports),
+): Exports {
   const reserve = (bytes: number): number => (allocator as Allocator).reserve(bytes);
-  return instantiateSync(module, { env: { memory }, host: { reserve } }).instance.exports as Exports;
+  return instantiate(module, { env: { memory }, host: { reserve } }).exports as Exports;
 }
 
 /** Runs `work`, during which kernels reserve their scratch from `from`. */

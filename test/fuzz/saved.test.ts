@@ -1,8 +1,11 @@
 import { loadModel, saveModel } from "coppice";
+import { loadPredictor } from "coppice/predict";
 import fc from "fast-check";
+import { expect } from "vitest";
 import { SUBJECTS } from "../contract/subjects";
 import { contentOf, unwrap, wrap } from "../persistence/files";
-import { attempt, fuzz, index, NUMBERS, pick, REFUSED } from "./support";
+import { answersOf, isServed } from "../predictor/answers";
+import { attempt, checkPredictions, fuzz, index, NUMBERS, pick, REFUSED } from "./support";
 import { use } from "./uses";
 
 const FILES = SUBJECTS.filter(({ isStateless }) => !isStateless).flatMap(({ title, fitted, data }) => {
@@ -29,9 +32,24 @@ const OTHERS = [null, true, false, 3n, [], {}, new Float64Array(), Int32Array.of
 
 function opens(title, damage) {
   const { bytes, X, y } = FILES.find((each) => each.title === title);
-  const model = attempt(() => loadModel(damage(bytes)));
+  const saved = attempt(() => damage(bytes));
+  const model = saved === REFUSED ? REFUSED : attempt(() => loadModel(saved));
   if (model !== REFUSED) use(model, X, y);
+  if (saved !== REFUSED) checkPredictor(saved, model, X);
   return model !== REFUSED;
+}
+
+/** A predictor opens what `loadModel` opens. It opens more only where the fault is in an option that only a fit reads. */
+function checkPredictor(saved, model, X) {
+  const predictor = attempt(() => loadPredictor(saved));
+  if (model !== REFUSED && model.isFitted && isServed(model)) {
+    expect(answersOf(predictor, X)).toEqual(answersOf(model, X));
+  } else if (predictor !== REFUSED) {
+    expect(() => loadModel(saved)).toThrow(
+      /damaged: (\w+(Classifier|Regressor|CV|KFold)\b|its field "scores")|Upgrade Coppice/,
+    );
+    checkPredictions(predictor, X);
+  }
 }
 
 /** Every field and item as `[holder, key]`, but only one item of each typed array and one option of each model. */

@@ -6,7 +6,7 @@ import { show } from "../../base/text.js";
 import { positionalNames } from "../../data/column.js";
 import type { Features } from "../../data/features.js";
 import { ColumnIndex, type ColumnKey } from "../../data/names.js";
-import { type Field, Schema } from "../../data/schema.js";
+import { type Field, learnSchema, Schema } from "../../data/schema.js";
 import { SOURCE, type Source } from "../../data/source.js";
 import { specialValuesFor, withNamedCategories } from "./given.js";
 import { type BinningOptions, type ByColumn, binningOptionsOf } from "./options.js";
@@ -44,7 +44,7 @@ export function learnColumns(
     );
   }
   const categorical = [...options.categorical, ...named.filter((name) => byColumn[name].categorical)];
-  const learned = Schema.learn(source, categorical, weights);
+  const learned = learnSchema(source, categorical, weights);
   const settings = learned.schema.fields.map((field, j) =>
     !chosen || chosen.has(j) ? columnSettings(field, options) : null,
   );

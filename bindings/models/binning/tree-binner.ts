@@ -8,7 +8,7 @@ import type { Cell, ColumnType } from "../../data/column.js";
 import type { Label } from "../../data/labels.js";
 import { type List, toList } from "../../data/list.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
-import { Schema } from "../../data/schema.js";
+import { learnSchema, Schema } from "../../data/schema.js";
 import { SOURCE, type Source } from "../../data/source.js";
 import type { TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
@@ -89,7 +89,7 @@ export class TreeBinner extends Learner<TreeBinnerOptions, BinnerState, GroupedF
         `TreeBinner bins one variable, but x has ${counted(source.columnCount, "column")}. Select one, or use TreeDiscretizer.`,
       );
     }
-    const learned = Schema.learn(source, this.options.categorical ? [0] : [], outcome.weights);
+    const learned = learnSchema(source, this.options.categorical ? [0] : [], outcome.weights);
     const { schema, features } = withCategoriesOf([this.options], learned, source);
     return {
       schema,

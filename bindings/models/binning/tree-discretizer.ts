@@ -3,7 +3,7 @@ import type { Run } from "../../base/progress.js";
 import { arrayOf, orNull } from "../../base/rules.js";
 import { type Column, numberColumn } from "../../data/column.js";
 import { conform } from "../../data/conform.js";
-import { textColumn } from "../../data/infer.js";
+import { textColumn } from "../../data/convert.js";
 import { aColumnKey, type ColumnKey } from "../../data/names.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
 import { CATEGORICAL, Schema } from "../../data/schema.js";

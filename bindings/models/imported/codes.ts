@@ -1,9 +1,9 @@
 import { CoppiceError } from "../../base/errors.js";
 import { show } from "../../base/text.js";
 import { readNumber } from "../../data/cells.js";
+import type { Column } from "../../data/column.js";
 import { conformedColumns } from "../../data/conformed-columns.js";
-import { toSource } from "../../data/forms.js";
-import { sourceColumn } from "../../data/source.js";
+import { SOURCE } from "../../data/source.js";
 import type { TableInput } from "../../data/table.js";
 import type { ImportedState } from "./state.js";
 
@@ -15,7 +15,7 @@ export function withCheckedCodes({ schema, codeColumns }: ImportedState, X: Tabl
   if (codeColumns.length === 0) return X;
   const table = conformedColumns(schema, X);
   for (const j of codeColumns) {
-    const { name, values, categories } = sourceColumn(toSource(table), j, schema.names[j]);
+    const { name, values, categories } = (table[SOURCE].columns as Column[])[j];
     const isStray = categories.map((text) => !Number.isInteger(readNumber(text)));
     const row = isStray.includes(true) ? values.findIndex((index) => isStray[index]) : -1;
     if (row < 0) continue;

@@ -6,7 +6,8 @@
 import { CoppiceError } from "../../base/errors.js";
 import type { Resolved } from "../../base/options.js";
 import type { Features } from "../../data/features.js";
-import { Schema } from "../../data/schema.js";
+import type { Schema } from "../../data/schema.js";
+import { learnSchema } from "../../data/schema.js";
 import type { Source } from "../../data/source.js";
 import { Equation } from "./equation.js";
 import { measureColumns, rowShares } from "./moments.js";
@@ -55,7 +56,7 @@ export class Scaling {
     options: Resolved<LinearOptions>,
     penalty: Penalty,
   ) {
-    const { schema, features } = Schema.learn(source, options.categorical, weights);
+    const { schema, features } = learnSchema(source, options.categorical, weights);
     const { means, deviations, firstMissingRows } = measureColumns(features, weights);
     const incomplete = firstMissingRows.findIndex((row) => row >= 0);
     if (incomplete >= 0 && options.missing === "error")

@@ -2,7 +2,7 @@ import { CoppiceError } from "../../base/errors.js";
 import type { OptionRules } from "../../base/options.js";
 import { aBoolean, aFiniteNumber, anyOf, arrayOf, oneOf, rule } from "../../base/rules.js";
 import type { Column, ColumnType } from "../../data/column.js";
-import { textColumn } from "../../data/infer.js";
+import { textColumn } from "../../data/convert.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
 import { Schema } from "../../data/schema.js";
 import type { Table, TableInput } from "../../data/table.js";

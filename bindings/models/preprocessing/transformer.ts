@@ -5,7 +5,8 @@ import type { Column } from "../../data/column.js";
 import { conform } from "../../data/conform.js";
 import { ColumnFeatures, type Features, findInfinite } from "../../data/features.js";
 import type { Target } from "../../data/labels.js";
-import { Schema } from "../../data/schema.js";
+import type { Schema } from "../../data/schema.js";
+import { learnSchema } from "../../data/schema.js";
 import { SOURCE } from "../../data/source.js";
 import { columnsOf, Table, type TableInput } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
@@ -51,7 +52,7 @@ export abstract class ColumnTransformer<Options extends object, State extends Ta
 
   #learn({ source, weights }: Problem): State {
     const table = Table.from({ [SOURCE]: source });
-    const { schema } = Schema.learn(table[SOURCE], [], weights);
+    const { schema } = learnSchema(table[SOURCE], [], weights);
     return this.learn(schema, columnsOf(conform(schema, table)), weights);
   }
 

@@ -3,7 +3,7 @@
 
 import { CategoryIndex, chooseCategories } from "../../data/categories.js";
 import { type Column, recode } from "../../data/column.js";
-import { textColumn } from "../../data/infer.js";
+import { textColumn } from "../../data/convert.js";
 
 /** Stands for every rare category while new rows are made. */
 const RARE = -1;

@@ -7,7 +7,8 @@ import { counted, show } from "../../base/text.js";
 import type { Features } from "../../data/features.js";
 import type { Label } from "../../data/labels.js";
 import { ColumnIndex, type ColumnKey } from "../../data/names.js";
-import { Schema } from "../../data/schema.js";
+import type { Schema } from "../../data/schema.js";
+import { learnSchema } from "../../data/schema.js";
 import { SOURCE } from "../../data/source.js";
 import { targetKindOf } from "../../data/target.js";
 import type { Task } from "../../data/task.js";
@@ -89,7 +90,7 @@ function readColumns(
   run: Run,
 ): EncodedColumns {
   if (problem.encode && run.isInline && !weights?.includes(0)) return problem.encode(categorical);
-  const { schema, features } = Schema.learn(problem.source, categorical, weights);
+  const { schema, features } = learnSchema(problem.source, categorical, weights);
   return { schema, columns: features };
 }
 

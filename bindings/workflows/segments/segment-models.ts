@@ -10,7 +10,7 @@ import { ColumnIndex, type ColumnKey } from "../../data/names.js";
 import { rowsByIndex } from "../../data/rows.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
 import type { SavedSchema } from "../../data/schema.js";
-import { Schema } from "../../data/schema.js";
+import { learnSchema, Schema } from "../../data/schema.js";
 import { columnsOf, Table } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
@@ -60,7 +60,7 @@ type Segments = Pick<SegmentModels, "column" | "binning"> & { readonly schema: S
 export const SEGMENTS_JOB = /* @__PURE__ */ plainJob(
   "segments",
   ({ problem, by, options }: Omit<Segmenting, "template"> & { problem: EncodedProblem }): Segments => {
-    const { hasNames, fields, names } = Schema.learn(problem.source).schema;
+    const { hasNames, fields, names } = learnSchema(problem.source).schema;
     const column = new ColumnIndex(names).find(by, " Check the option by.");
     const field = withNamedCategories(fields[column], options);
     const schema = new Schema({ hasNames, fields: fields.with(column, field) });

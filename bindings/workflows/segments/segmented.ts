@@ -4,7 +4,7 @@ import { aFiniteNumber, arrayOf, orNull, type Rule, rule, shape } from "../../ba
 import { conform } from "../../data/conform.js";
 import type { Label } from "../../data/labels.js";
 import { aColumnKey, type ColumnKey } from "../../data/names.js";
-import { CATEGORICAL, Schema } from "../../data/schema.js";
+import { CATEGORICAL, learnSchema } from "../../data/schema.js";
 import type { TableInput } from "../../data/table.js";
 import { Table } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
@@ -117,7 +117,7 @@ export abstract class SegmentedModel<E extends AnyEstimator = Estimator> extends
     const { by, estimator, cv, categorical, randomState } = this.options;
     const read = EncodedProblem.from(given, () => this.task);
     // Codes become text once, so that every segment and fold reads them alike.
-    const problem = read.withTable(conform(Schema.learn(read.source, categorical).schema, read.X));
+    const problem = read.withTable(conform(learnSchema(read.source, categorical).schema, read.X));
     const segmenting = { by, template: estimator ?? this.defaultEstimator(), options: this.#binningOptions };
     const models = yield* fitSegmentModels(problem, segmenting, run);
     const { classes } = models.binning;

@@ -7,7 +7,7 @@ import { toSource } from "../../data/forms.js";
 import type { Target } from "../../data/labels.js";
 import type { ColumnKey } from "../../data/names.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
-import { Schema } from "../../data/schema.js";
+import { learnSchema, Schema } from "../../data/schema.js";
 import { SOURCE } from "../../data/source.js";
 import { copyOf, type Table, type TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
@@ -157,7 +157,7 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
     }
     // The estimator meets a few columns at a time, so its own codes become text here, where all are present.
     const inner = (optionsOf(options.estimator ?? {}).categorical ?? []) as readonly ColumnKey[];
-    const { schema } = Schema.learn(given.source, [...options.categorical, ...inner]);
+    const { schema } = learnSchema(given.source, [...options.categorical, ...inner]);
     const problem = given.withTable(conform(schema, given.X), { validation: null });
     const held = validation && readValidation(validation, schema, given);
     const folds = held ? [] : foldsOf(problem, options.cv, options.randomState);

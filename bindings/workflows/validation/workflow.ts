@@ -4,7 +4,8 @@ import type { AsyncOptions, Run } from "../../base/progress.js";
 import { conform } from "../../data/conform.js";
 import type { Label, Target } from "../../data/labels.js";
 import type { Probabilities } from "../../data/matrix.js";
-import { Schema } from "../../data/schema.js";
+import type { Schema } from "../../data/schema.js";
+import { learnSchema } from "../../data/schema.js";
 import { copyOf, Table, type TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import { EncodedProblem } from "../../engine/encoded-problem.js";
@@ -160,5 +161,5 @@ export abstract class Workflow<
 
 /** The columns that `model` was fitted on. The user's own keeps no schema, so that is learned from `problem`. */
 export function schemaOf(model: object, problem: Problem): Schema {
-  return model instanceof TableModel ? stateOf(model).schema : Schema.learn(problem.source).schema;
+  return model instanceof TableModel ? stateOf(model).schema : learnSchema(problem.source).schema;
 }
