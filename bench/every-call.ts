@@ -1,10 +1,12 @@
 // A call of every public function and class, on a made-up table of any shape.
 
 import * as csv from "../addons/csv/index.js";
+import * as importers from "../addons/import/index.js";
 import * as onnx from "../addons/onnx/index.js";
 import * as plot from "../addons/plot/index.js";
 import { Random } from "../bindings/base/random.js";
 import * as c from "../bindings/index.js";
+import { lightgbmFile, xgboostFile } from "./booster-files.js";
 
 export interface Shape {
   readonly rows: number;
@@ -202,6 +204,18 @@ export function callsOn(shape: Shape): Record<string, Call> {
     () => c.saveModel(tree()),
     (bytes) => c.loadModel(bytes),
   );
+  after(
+    "fromXgboost",
+    TABLE,
+    () => xgboostFile(shape.rows, shape.columns),
+    (text) => importers.fromXgboost(text),
+  );
+  after(
+    "fromLightgbm",
+    TABLE,
+    () => lightgbmFile(shape.rows, shape.columns),
+    (text) => importers.fromLightgbm(text),
+  );
   after("toOnnx", ALL, tree, onnx.toOnnx);
   after(
     "fromOnnx",
@@ -282,7 +296,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
   );
 
   const called = Object.keys(calls).map((name) => name.split(",")[0]);
-  const forgotten = Object.keys({ ...c, ...csv, ...onnx, ...plot }).filter(
+  const forgotten = Object.keys({ ...c, ...csv, ...importers, ...onnx, ...plot }).filter(
     (name) => !called.includes(name) && !SIZELESS.test(name),
   );
   if (forgotten.length > 0) throw new Error(`There is no call of ${forgotten.join(", ")}.`);

@@ -3,7 +3,7 @@
 // Given a commit, it takes the samples from that commit's docs, to show that a release's programs still work.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Sample, samplesOf } from "./samples.js";
 
@@ -43,7 +43,8 @@ const broken = pages.flatMap(brokenLinks);
 if (broken.length > 0) throw new Error(`These links lead nowhere:\n${broken.join("\n")}`);
 
 rmSync(FOLDER, { recursive: true, force: true });
-mkdirSync(FOLDER, { recursive: true });
+// Samples open these files by their names.
+cpSync("examples/models", FOLDER, { recursive: true });
 const samples = commit ? samplesAt(commit) : pages.flatMap((page) => samplesOf(page));
 const names = samples.map(({ page, line, code }) => {
   const name = `${basename(page, ".md")}-${line}`;

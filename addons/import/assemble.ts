@@ -4,7 +4,6 @@ import { CoppiceError } from "../../bindings/base/errors.js";
 import type { Resolved } from "../../bindings/base/options.js";
 import { counted, show } from "../../bindings/base/text.js";
 import type { Label } from "../../bindings/data/labels.js";
-import { checkLimit, LIMITS } from "../../bindings/data/limits.js";
 import type { Task } from "../../bindings/data/task.js";
 import type { Ensemble, LinkName } from "../../bindings/engine/ensemble.js";
 import { prepareLink } from "../../bindings/engine/link.js";
@@ -15,14 +14,12 @@ import { findOutputFault } from "../../bindings/models/imported/state.js";
 import { type LeafWriter, TreeBuilder } from "../../bindings/models/imported/tree-builder.js";
 import type { Booster, BoosterTree } from "./booster.js";
 import { type Columns, settleColumns } from "./columns.js";
-import { SMALLER_MODEL } from "./format.js";
 import { type ImportOptions, sortLabels } from "./options.js";
 
 export function assemble(
   booster: Booster,
   options: Resolved<ImportOptions>,
 ): ImportedClassifier | ImportedRegressor {
-  checkLimit("trees", booster.trees.length, LIMITS.trees, SMALLER_MODEL);
   const task = chooseTask(booster, options);
   const labels = task === "classification" ? chooseLabels(booster, options.classes) : [];
   const classes = sortLabels(labels);
@@ -101,7 +98,13 @@ function buildEnsemble(
       const found = tree.split(id);
       return found && columns.translate(found);
     };
-    const source = { root: 0, size: tree.size, split, leaves: leavesOf(tree, number), statistics: tree };
+    const source = {
+      root: 0,
+      size: tree.size,
+      split,
+      leaves: leavesOf(tree, number),
+      statistics: tree.statistics,
+    };
     return { nodes: builder.build(source, number), output: placeOf(tree.output), scale: 1 };
   });
   return {

@@ -9,23 +9,39 @@ import type { Format } from "./format.js";
 
 /** A split whose `test` is the highest number that goes left, or the category codes that do. */
 export interface BoosterSplit extends Split {
-  readonly test: number | readonly number[];
+  /** If given, the codes from this one on go left too, and so do negative ones. */
+  readonly leftFrom?: number;
 }
 
 /** Its nodes have the ids from 0, the root, up to `size`. */
-export interface BoosterTree extends NodeStatistics {
+export interface BoosterTree {
   readonly size: number;
   readonly output: number;
   /** `undefined` at a leaf. */
   split(id: number): BoosterSplit | undefined;
   value(id: number): number;
+  readonly statistics?: NodeStatistics;
 }
 
-export interface BoosterColumn extends Partial<Pick<Field, "optional" | "missingRange">> {
+export interface Texts {
+  /** The text of each of the codes 0, 1, 2… */
+  readonly texts: readonly string[];
+  /** Why those may not be the texts of training, if they may not. It completes "The column has …". */
+  readonly doubt?: string;
+}
+
+export interface BoosterColumn extends Partial<Texts & Pick<Field, "optional" | "missingRange">> {
   /** Whether training took it as categories. */
   readonly isCategorical: boolean;
-  /** The text of each of the codes 0, 1, 2… */
-  readonly texts?: readonly string[];
+  /** The number in `missingRange` that a column of codes has for a missing value. */
+  readonly missingCode?: number;
+}
+
+/** Categories that may be numbers or booleans, as the texts that cells of those types have. */
+export function textsOf(categories: readonly unknown[]): Texts {
+  const texts = categories.map(String);
+  const isRounded = categories.some((each) => Number.isInteger(each) && !Number.isSafeInteger(each));
+  return isRounded ? { texts, doubt: "categories that are too large for JavaScript's numbers" } : { texts };
 }
 
 /** The link for each task that an objective can serve. The first task is the usual one. */

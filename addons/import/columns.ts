@@ -14,7 +14,7 @@ import {
   type Naming,
 } from "../../bindings/models/imported/options.js";
 import type { Split } from "../../bindings/models/imported/tree-builder.js";
-import type { Booster, BoosterColumn, BoosterSplit } from "./booster.js";
+import type { Booster, BoosterColumn, BoosterSplit, Texts } from "./booster.js";
 import type { Format } from "./format.js";
 
 export interface Columns {
@@ -31,6 +31,10 @@ interface Use {
   /** Whether a set sends missing values another way than the codes that it does not list. */
   partsMissing: boolean;
   readonly codes: Set<number>;
+  /** The highest code that a set lists. */
+  highest: number;
+  /** The highest `leftFrom`. Each code below it needs an index, to tell it from those above. */
+  indexedBelow: number;
 }
 
 /** How a text column's categories stand for the file's codes. */
@@ -56,11 +60,11 @@ export function settleColumns(booster: Booster, naming: Naming): Columns {
   const given = categoriesByPosition(names, naming.categories);
   const columns = booster
     .columns(names, given)
-    .map((column, j) => ({ ...column, texts: given.get(j) ?? column.texts }));
+    .map((column, j) => (given.has(j) ? { ...column, texts: given.get(j), doubt: undefined } : column));
   const uses = findUses(booster);
   const encodings = columns.map((column, j) => {
     const use = uses.get(j);
-    if (column.texts) checkTexts(format, names[j], column.texts, use);
+    if (column.texts) checkTexts(format, names[j], column as Texts, use);
     else if (use?.isOrdered && use.codes.size > 0) {
       throw format.wrongOption(
         `the trees treat the column ${show(names[j])} both as categories and as numbers. Name its codes in the option categories`,
@@ -103,53 +107,65 @@ function findUses({ format, trees, columnCount }: Booster): Map<number, Use> {
     for (let id = 0; id < tree.size; id++) {
       const split = tree.split(id);
       if (!split) continue;
-      const { column, test, missingGoesLeft } = split;
+      const { column, test, missingGoesLeft, leftFrom = 0 } = split;
       if (!(Number.isInteger(column) && column >= 0 && column < columnCount))
         throw format.damaged(
           `tree ${number} tests column ${column}, but there are ${counted(columnCount, "column")}`,
         );
       if (Number.isNaN(test)) throw format.damaged(`tree ${number} compares a column with NaN`);
-      const use = uses.get(column) ?? { isOrdered: false, partsMissing: false, codes: new Set() };
+      const use = uses.get(column) ?? {
+        isOrdered: false,
+        partsMissing: false,
+        codes: new Set(),
+        highest: -1,
+        indexedBelow: 0,
+      };
       uses.set(column, use);
       if (typeof test === "number") use.isOrdered = true;
       else {
         use.partsMissing ||= missingGoesLeft;
-        for (const code of test) checkCategoryCount(use.codes.add(code).size);
+        use.indexedBelow = Math.max(use.indexedBelow, leftFrom);
+        for (const code of test) {
+          use.highest = Math.max(use.highest, code);
+          checkCategoryCount(use.codes.add(code).size);
+        }
       }
     }
   });
   return uses;
 }
 
-export function checkCategoryCount(count: number): void {
+function checkCategoryCount(count: number): void {
   checkLimit("categories in a column", count, MAX_IMPORTED_CATEGORIES, "Merge the rare ones.");
 }
 
-function checkTexts(format: Format, name: string, texts: readonly string[], use: Use | undefined): void {
-  const stray = [...(use?.codes ?? [])].find((code) => code >= texts.length);
-  if (stray !== undefined) {
-    throw format.wrongOption(
-      `the column ${show(name)} has the code ${stray}, but only ${counted(texts.length, "category", "categories")}. List them all in the option categories`,
-    );
-  }
-  const hasEmpty = texts.includes("");
-  if (distinctNames.accepts(texts)) return;
+function checkTexts(format: Format, name: string, { texts, doubt }: Texts, use: Use | undefined): void {
+  const highest = use?.highest ?? -1;
+  const fault =
+    doubt ??
+    (highest >= texts.length
+      ? `the code ${highest}, but only ${counted(texts.length, "category", "categories")}`
+      : texts.includes("")
+        ? "the empty text as a category, which Coppice reads as missing, so it needs another text"
+        : new Set(texts).size < texts.length && "two categories with one text");
+  if (!fault) return;
   throw format.wrongOption(
-    `the column ${show(name)} has ${hasEmpty ? "the empty text as a category, which Coppice reads as missing" : "two categories with one text"}. ` +
-      "List its categories in the option categories, in the file's order, with another text in that place",
+    `the column ${show(name)} has ${fault}. List its categories in the option categories, in the order of their codes`,
   );
 }
 
 function encode(
-  { texts, missingRange: [low, high] = [1, 0] }: BoosterColumn,
+  { texts, missingCode, missingRange: [low, high] = [1, 0] }: BoosterColumn,
   use: Use | undefined,
 ): Encoding {
   const isMissing = (code: number): boolean => code >= low && code <= high;
   const codes = new Set(use?.codes);
   // A column of ids has a long list, of which the trees know little. The rest need no index if they fare as unseen text.
   const isPruned = !use?.isOrdered && !use?.partsMissing && (texts?.length ?? 0) > LIMITS.categories;
-  if (texts && !isPruned) for (const code of texts.keys()) codes.add(code);
-  if (!texts && isMissing(Math.ceil(low))) codes.add(Math.round((low + high) / 2));
+  const firstCodes = texts ? (isPruned ? 0 : texts.length) : (use?.indexedBelow ?? 0);
+  checkCategoryCount(firstCodes);
+  for (let code = 0; code < firstCodes; code++) codes.add(code);
+  if (!texts && missingCode !== undefined) codes.add(missingCode);
   checkCategoryCount(codes.size);
   const sorted = Array.from(codes, (code) => ({ code, text: texts?.[code] ?? String(code) })).sort((a, b) =>
     a.text < b.text ? -1 : 1,
@@ -165,12 +181,16 @@ function encode(
 
 /** Lazy, so that the builder can check a tree's size first. */
 function* leftIndices(
-  { test, missingGoesLeft }: BoosterSplit,
-  { indices, likeMissing }: Encoding,
+  { test, missingGoesLeft, leftFrom }: BoosterSplit,
+  { categories, indices, likeMissing }: Encoding,
 ): Iterable<number> {
   if (missingGoesLeft) yield* likeMissing;
-  for (const code of typeof test === "number" ? indices.keys() : test) {
-    const index = indices.get(code);
-    if (index !== undefined && (typeof test !== "number" || code <= test)) yield index;
+  if (typeof test === "number") {
+    for (const [code, index] of indices) if (code <= test) yield index;
+    return;
   }
+  for (const code of test) if (indices.has(code)) yield indices.get(code) as number;
+  if (leftFrom === undefined) return;
+  for (const [code, index] of indices) if (code >= leftFrom) yield index;
+  yield categories.length;
 }

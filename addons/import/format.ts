@@ -23,7 +23,7 @@ export class Format {
   open(input: unknown): string | Uint8Array {
     checkFileKind(this.reader, this.kind, input);
     const content = typeof input === "string" ? input : bytesOf(input);
-    if (!content || (typeof content === "string" && LOOKS_LIKE_PATH.test(content))) {
+    if (content === undefined || (typeof content === "string" && LOOKS_LIKE_PATH.test(content))) {
       throw new CoppiceError(
         "INVALID_MODEL",
         `${this.reader} takes a file's bytes or text, but got ${show(input)}. Pass what readFile or arrayBuffer gives.`,

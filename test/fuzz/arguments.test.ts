@@ -1,14 +1,16 @@
 import * as core from "coppice";
 import * as csv from "coppice/csv";
+import * as importers from "coppice/import";
 import * as onnx from "coppice/onnx";
 import * as plot from "coppice/plot";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { lightgbmFile, xgboostFile } from "../../bench/booster-files";
 import { sample, subject } from "../contract/subjects";
 import { attempt, checkFinite, fuzz, index, pick, REFUSED } from "./support";
 import { VALUES } from "./values";
 
-const FUNCTIONS = { ...core, ...csv, ...onnx, ...plot };
+const FUNCTIONS = { ...core, ...csv, ...importers, ...onnx, ...plot };
 
 const { X, y } = sample("two", { rowCount: 20 });
 const sizes = X.map(({ size }) => size ?? 0);
@@ -79,6 +81,8 @@ const CALLS = {
     "size,town\n1,a\n2,b",
     options("encoding delimiter header names types skipLines skipFooter missing"),
   ],
+  fromXgboost: [xgboostFile(4, 2), options("task columns categories classes iterations missing")],
+  fromLightgbm: [lightgbmFile(4, 2), options("task columns categories classes iterations")],
   toOnnx: [forest],
   fromOnnx: [onnx.toOnnx(forest), options("task columns categories")],
   plotTree: [forest, options("title tree maxDepth highlight classNames")],

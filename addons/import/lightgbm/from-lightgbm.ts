@@ -22,10 +22,7 @@ export const fromLightgbm = ((file: unknown, options?: unknown) => {
 }) as Importer<ModelFile>;
 
 function readBooster(sections: Sections, { iterations }: Required<ImportOptions>): Booster {
-  const { header, treeCount, tail } = sections;
-  // The categories are on the last line, so a file that ends early could have lost them.
-  if (/^parameters:/m.test(tail) && !/^end of parameters/m.test(tail))
-    throw LIGHTGBM.damaged("it is cut short");
+  const { header, treeCount } = sections;
   const outputCount = header.number("num_tree_per_iteration", wholeNumber(1, LIMITS.classes));
   const listed = header.has("tree_sizes") ? header.words("tree_sizes").length : treeCount;
   if (treeCount !== listed || treeCount % outputCount !== 0)
@@ -59,7 +56,11 @@ function readColumns(
   const seen = header
     .words("feature_infos", names.length)
     .map((info, j) => readSeen(info, declared.has(String(j))));
-  const texts = assignLists(readLists(tail), seen, names, given);
+  const lists = readLists(
+    tail,
+    seen.some(({ isCategorical }) => isCategorical),
+  );
+  const texts = assignLists(lists, seen, names, given);
   // The bits that any split on each column has.
   const bits = new Uint8Array(names.length);
   for (const { columns, decisions } of trees) {
@@ -73,7 +74,7 @@ function readColumns(
       throw LIGHTGBM.unsupported(`only some of its trees have zero_as_missing for the column ${show(name)}`);
     return {
       isCategorical: seen[j].isCategorical,
-      texts: texts.get(j),
+      ...texts.get(j),
       optional: (bits[j] & (Decision.zeroIsMissing | Decision.nanIsMissing)) !== 0,
       missingRange: zeroIsMissing ? [-NEAR_ZERO, NEAR_ZERO] : undefined,
     };

@@ -4,6 +4,7 @@
 import { arrayOf, orNull, rule } from "../../../bindings/base/rules.js";
 import { showList } from "../../../bindings/base/text.js";
 import { checkLimit } from "../../../bindings/data/limits.js";
+import { type Texts, textsOf } from "../booster.js";
 import { LIGHTGBM } from "../format.js";
 import { parseJson } from "../json.js";
 
@@ -21,11 +22,16 @@ const someLists = orNull(
   arrayOf(arrayOf(rule<string | number | boolean>("a category", (value) => typeof value !== "object"))),
 );
 
-export function readLists(tail: string): string[][] {
+export function readLists(tail: string, hasCategories: boolean): Texts[] {
   const json = /^pandas_categorical:([^\r\n]*)/m.exec(tail)?.[1];
+  // Only Python writes that line. Without it, a file that ends early may have lost it.
+  const isCut = /^parameters:/m.test(tail)
+    ? !/\nend of (parameters|parser)[\s\0]*$/.test(tail)
+    : hasCategories;
+  if (json === undefined && isCut) throw LIGHTGBM.damaged("it is cut short");
   const lists = json === undefined ? null : parseJson(json, LIGHTGBM);
   if (!someLists.accepts(lists)) throw LIGHTGBM.damaged("its pandas_categorical is not lists of categories");
-  return (lists ?? []).map((list) => list.map(String));
+  return (lists ?? []).map(textsOf);
 }
 
 /** From an item of `feature_infos`: `none`, the codes as in `-1:2:0:1`, or a range as in `[0:4.5]`. */
@@ -42,11 +48,11 @@ export function readSeen(info: string, isDeclared: boolean): Seen {
  * Where several fit equally, the column is in doubt, which matters only if the trees use it.
  */
 export function assignLists(
-  lists: readonly string[][],
+  lists: readonly Texts[],
   columns: readonly Seen[],
   names: readonly string[],
   given: ReadonlyMap<number, readonly string[]>,
-): Map<number, readonly string[]> {
+): Map<number, Texts> {
   // List i can only be that of a column from i to i + slack.
   const slack = columns.length - lists.length;
   const wrong = (): Error => LIGHTGBM.damaged("its pandas_categorical does not suit its columns");
@@ -59,14 +65,14 @@ export function assignLists(
   );
   const costs = lists.map((list, i) =>
     Float64Array.from({ length: slack + 1 }, (_, shift) =>
-      misfit(list, columns[i + shift], given.get(i + shift)),
+      misfit(list.texts, columns[i + shift], given.get(i + shift)),
     ),
   );
   const upTo = leastCosts(costs);
   const mirror = (rows: readonly Float64Array[]): Float64Array[] =>
     rows.map((row) => row.slice().reverse()).reverse();
   const onFrom = mirror(leastCosts(mirror(costs)));
-  const assigned = new Map<number, readonly string[]>();
+  const assigned = new Map<number, Texts>();
   lists.forEach((list, i) => {
     const totals = costs[i].map((cost, shift) =>
       cost === NO_FIT ? cost : upTo[i][shift] + onFrom[i][shift] - cost,
@@ -76,7 +82,7 @@ export function assignLists(
     const best = Array.from(totals.keys(), (shift) => i + shift).filter((j) => totals[j - i] === least);
     if (best.length > 1 && best.some((j) => columns[j].highest >= 0 && !given.has(j))) {
       throw LIGHTGBM.wrongOption(
-        `the file does not say which column has the categories ${showList(list)}. It may be any of ` +
+        `the file does not say which column has the categories ${showList(list.texts)}. It may be any of ` +
           `${showList(best.map((j) => names[j]))}. Give them to the right one in the option categories`,
       );
     }

@@ -4,7 +4,6 @@
 import { wholeNumber } from "../../../bindings/base/rules.js";
 import { justBelow } from "../../../bindings/models/imported/thresholds.js";
 import type { BoosterSplit, BoosterTree } from "../booster.js";
-import { checkCategoryCount } from "../columns.js";
 import { LIGHTGBM } from "../format.js";
 import type { Block } from "./text.js";
 
@@ -66,8 +65,10 @@ export function readTree(block: Block, output: number): LightgbmTree {
     decisions,
     split,
     value: (id) => values[id - splitCount],
-    weight: (id) => (id < splitCount ? splitRows[id] : leafRows[id - splitCount]),
-    gain: (id) => gains[id],
+    statistics: {
+      weight: (id) => (id < splitCount ? splitRows[id] : leafRows[id - splitCount]),
+      gain: (id) => gains[id],
+    },
   };
 }
 
@@ -78,7 +79,11 @@ function aroundZero(threshold: number): number {
 }
 
 /** A split on categories has, in place of a threshold, the number of a set of bits in 32-bit words. */
-function readSets(block: Block, thresholds: Float64Array, decisions: Float64Array): (id: number) => number[] {
+function readSets(
+  block: Block,
+  thresholds: Float64Array,
+  decisions: Float64Array,
+): (id: number) => Iterable<number> {
   const sets = thresholds.filter((_, id) => decisions[id] & Decision.categorical);
   if (sets.length === 0) return () => [];
   const words = block.numbers("cat_threshold");
@@ -91,14 +96,11 @@ function readSets(block: Block, thresholds: Float64Array, decisions: Float64Arra
     !words.every(wholeNumber(0, 2 ** 32 - 1).accepts)
   )
     throw LIGHTGBM.damaged(`the sets of categories in ${block.name} are wrong`);
-  return (id) => {
+  return function* (id) {
     const [start, end] = [starts[thresholds[id]], starts[thresholds[id] + 1]];
-    const codes: number[] = [];
     for (let at = start; at < end; at++) {
       for (let bits = words[at] | 0; bits !== 0; bits &= bits - 1)
-        codes.push(32 * (at - start) + 31 - Math.clz32(bits & -bits));
-      checkCategoryCount(codes.length);
+        yield 32 * (at - start) + 31 - Math.clz32(bits & -bits);
     }
-    return codes;
   };
 }

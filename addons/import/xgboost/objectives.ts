@@ -4,6 +4,7 @@ import { show } from "../../../bindings/base/text.js";
 import { allKernels } from "../../../bindings/runtime/extras.js";
 import type { Links } from "../booster.js";
 import { XGBOOST } from "../format.js";
+import type { Version } from "./version.js";
 
 export interface Objective {
   readonly links: Links;
@@ -45,10 +46,9 @@ const OBJECTIVES: Readonly<Record<string, Objective>> = {
   "multi:softmax": SOFTMAX,
 };
 
-/** `version` is the file's, as in `[1, 7, 6]`. */
-export function objectiveOf(name: string, [major, minor]: readonly number[]): Objective {
+export function objectiveOf(name: string, version: Version): Objective {
   if (!Object.hasOwn(OBJECTIVES, name))
     throw XGBOOST.unsupported(`it has the objective ${show(name)}, which Coppice does not know`);
-  const hadLogit = name === "binary:logitraw" && major === 1 && minor < 3;
+  const hadLogit = name === "binary:logitraw" && version.isBefore(1, 3);
   return hadLogit ? { ...OBJECTIVES[name], toRaw: logit } : OBJECTIVES[name];
 }

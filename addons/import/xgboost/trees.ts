@@ -6,16 +6,22 @@ import { belowInFloat32 } from "../../../bindings/models/imported/thresholds.js"
 import type { BoosterSplit, BoosterTree } from "../booster.js";
 import { XGBOOST } from "../format.js";
 import type { Part } from "./part.js";
+import type { Version } from "./version.js";
 
 const NO_CHILD = -1;
 /** Float32 tells no later codes apart, so XGBoost takes none. */
 const aCode = wholeNumber(0, 2 ** 24 - 1);
 
-/**
- * The tree that adds to `output`, with its leaves multiplied by `scale`. A tree with a value for each of the
- * `outputCount` outputs in its leaves becomes as many trees.
- */
-export function readTree(tree: Part, output: number, scale: number, outputCount: number): BoosterTree[] {
+/** What a model says of one of its trees. */
+export interface Place {
+  readonly output: number;
+  readonly outputCount: number;
+  /** What its leaves are multiplied by. */
+  readonly scale: number;
+}
+
+/** A tree with a value for every output in its leaves becomes as many trees. */
+export function readTree(tree: Part, { output, outputCount, scale }: Place, version: Version): BoosterTree[] {
   const lefts = tree.numbers("left_children");
   const size = lefts.length;
   const [rights, columns, conditions, defaults] = [
@@ -27,34 +33,48 @@ export function readTree(tree: Part, output: number, scale: number, outputCount:
   const sets = readSets(tree, size);
   function split(id: number): BoosterSplit | undefined {
     if (lefts[id] === NO_CHILD) return undefined;
-    const codes = sets.get(id);
-    // The builder wants the listed codes on the left.
+    const [column, missingGoesLeft, codes] = [columns[id], defaults[id] !== 0, sets.get(id)];
+    if (!codes) {
+      const test = thresholdOf(Math.fround(conditions[id]));
+      return { column, children: [lefts[id], rights[id]], test, missingGoesLeft, routesMissing: true };
+    }
+    // The builder has the listed codes on the left, so the sides change places.
     return {
-      column: columns[id],
-      children: codes ? [rights[id], lefts[id]] : [lefts[id], rights[id]],
-      test: codes ?? thresholdOf(Math.fround(conditions[id])),
-      missingGoesLeft: (defaults[id] !== 0) === !codes,
+      column,
+      children: [rights[id], lefts[id]],
+      test: codes,
+      missingGoesLeft: !missingGoesLeft,
       routesMissing: true,
+      leftFrom: version.isBefore(1, 7) && !missingGoesLeft ? endOfSet(codes) : undefined,
     };
   }
-  const [covers, gains] = ["sum_hessian", "loss_changes"].map((key) => tree.numbers(key, size));
-  const shared = {
-    size,
-    split,
-    weight: (id: number) => Math.fround(covers[id]),
-    gain: (id: number) => Math.fround(gains[id]),
-  };
+  const shared = { size, split, statistics: readStatistics(tree, size) };
   const width = tree.part("tree_param").parameter("size_leaf_vector", wholeNumber(0), 1);
   if (width <= 1) return [{ ...shared, output, value: (id) => scale * Math.fround(conditions[id]) }];
   if (width !== outputCount)
     throw XGBOOST.damaged(`${tree.name} has ${width} values in a leaf, for ${outputCount} outputs`);
-  // Such a leaf has its place in this list where a split has its right child.
-  const values = tree.numbers("leaf_weights");
+  // From version 3.2 on, leaves have a list of their own, and their places in it stand for their right children.
+  const hasOwnList = tree.has("leaf_weights");
+  const values = hasOwnList
+    ? tree.numbers("leaf_weights", width * Math.ceil(size / 2))
+    : tree.numbers("base_weights", width * size);
   return Array.from({ length: width }, (_, k) => ({
     ...shared,
     output: k,
-    value: (id) => scale * Math.fround(values[rights[id] * width + k]),
+    value: (id) => scale * Math.fround(values[(hasOwnList ? rights[id] : id) * width + k]),
   }));
+}
+
+/** Before version 3.2, a tree for all outputs has none. */
+function readStatistics(tree: Part, size: number): BoosterTree["statistics"] {
+  if (!tree.has("sum_hessian")) return undefined;
+  const [covers, gains] = ["sum_hessian", "loss_changes"].map((key) => tree.numbers(key, size));
+  return { weight: (id) => Math.fround(covers[id]), gain: (id) => Math.fround(gains[id]) };
+}
+
+/** Before version 1.7, a code beyond the last 32-bit word of a set went where a missing value does. */
+function endOfSet(codes: readonly number[]): number {
+  return 32 * ((codes.reduce((a, b) => Math.max(a, b), 0) >> 5) + 1);
 }
 
 function thresholdOf(condition: number): number {

@@ -111,8 +111,8 @@ class Parser {
   }
 
   #skips(marker: string): boolean {
-    const isThere = this.bytes[this.#at] === marker.charCodeAt(0);
-    if (isThere) this.#at++;
+    const isThere = this.#marker() === marker;
+    if (!isThere) this.#at--;
     return isThere;
   }
 

@@ -2,6 +2,7 @@
 
 import { afterAll, describe } from "vitest";
 import { testCells } from "./cells";
+import { testImported } from "./imported";
 import { testModels } from "./models";
 import { engine } from "./support";
 import { testTexts } from "./texts";
@@ -9,5 +10,6 @@ import { testTexts } from "./texts";
 afterAll(() => engine.stop());
 
 describe("models", testModels);
+describe("models from Python", testImported);
 describe("cells", testCells);
 describe("texts", testTexts);
