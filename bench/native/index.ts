@@ -4,6 +4,7 @@ import { Comparison, runSections } from "../report.js";
 import { type BenchSet, fromFile, sixSets, sparse, tall, wide } from "../sets.js";
 import { askAll, closeAll, publishVersions, race, startAll, turnsOf } from "./contender.js";
 import { forests, oneRow } from "./forests.js";
+import { imports } from "./imports.js";
 import { Scorecard } from "./scorecard.js";
 import { searches } from "./searches.js";
 import { firstFits, scaling, threads } from "./threads.js";
@@ -45,6 +46,7 @@ await runSections({
   oneRow,
   trees,
   boosting,
+  imports,
   threads,
   firstFits,
   scaling,

@@ -3,9 +3,20 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import * as coppice from "coppice";
+import { fromLightgbm, fromXgboost } from "coppice/import";
 import { type BenchSet, heldOutRows, type Rows, rowRange, rowsAtSplits, trainRows } from "../sets.js";
 import type { Command, Spec, Task } from "./contender.js";
 import { columnsOf, TASKS, type Trial } from "./own-tasks.js";
+
+const IMPORTS = [
+  { library: "lightgbm", ending: "txt" },
+  { library: "xgboost", ending: "ubj" },
+];
+
+interface Imported {
+  library: string;
+  model: coppice.ImportedClassifier | coppice.ImportedRegressor;
+}
 
 const spec: Spec = JSON.parse(process.argv[2]);
 const set: BenchSet = { ...spec, X: { data: readNumbers("X"), shape: spec.shape }, y: readNumbers("y") };
@@ -38,7 +49,7 @@ function createModel(randomState: number): coppice.TreeModel {
   return new Forest({ nEstimators: spec.trees, randomState });
 }
 
-function predict(fitted: coppice.TreeModel, X: coppice.TableInput): unknown {
+function predict(fitted: coppice.TreeModel | Imported["model"], X: coppice.TableInput): unknown {
   return classifies ? (fitted as coppice.RandomForestClassifier).predictProba(X) : fitted.predict(X);
 }
 
@@ -97,6 +108,28 @@ function timedTask(task: Task, parameters: number[]): number {
   });
 }
 
+/** Opens the file that peer number `peer` of `IMPORTS` saved. */
+function timedImport(peer: number): number {
+  const { library, ending } = IMPORTS[peer];
+  const bytes = readFileSync(`${spec.stem}.${ending}`);
+  const columns = Array.from({ length: set.X.shape[1] }, (_, j) => `x${j}`);
+  return timed(() => {
+    const model = library === "lightgbm" ? fromLightgbm(bytes, { columns }) : fromXgboost(bytes, { columns });
+    imported = { library, model };
+  });
+}
+
+/** The largest difference from the peer's own predictions, as a share of the largest of those. */
+function importError(): number {
+  const { library, model } = imported as Imported;
+  const own = model.task === "regression" ? model.predict(all.X) : model.predictProba(all.X).data;
+  const theirs = readNumbers(library);
+  const largest = (values: Float64Array): number =>
+    values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  return largest(theirs.map((value, i) => value - own[i])) / largest(theirs);
+}
+
+let imported: Imported | undefined;
 const copies: coppice.TreeModel[] = [];
 let lastOutcome = (): number => Number.NaN;
 let [seed, savedBytes, peakBefore] = [0, 0, 0];
@@ -105,7 +138,9 @@ resetMemory();
 const COMMANDS: Partial<Record<Command, (...parameters: number[]) => unknown>> = {
   fit: () => timed(() => model.fit(train.X, train.y)),
   fitOnTwoThreads: timedOnTwoThreads,
-  predict: () => timed(() => predict(model, all.X)),
+  predict: () => timed(() => predict(imported?.model ?? model, all.X)),
+  import: timedImport,
+  importError,
   predictOne: timedInTurn,
   score: () => model.score(heldOut.X, heldOut.y),
   scoreAnotherSeed: () => createModel(++seed).fit(train.X, train.y).score(heldOut.X, heldOut.y),

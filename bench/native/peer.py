@@ -88,6 +88,12 @@ def export(forest):
     np.savez(f"{stem}.npz", **{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
+def save_for_import():
+    """Saves the library's own file, and its predictions for every row."""
+    getattr(model, "booster_", model).save_model(f"{stem}.{'txt' if library == 'lightgbm' else 'ubj'}")
+    predict(rows).astype(float).tofile(f"{stem}.{library}")
+
+
 @cache
 def onnx_bytes():
     from onnx import TensorProto, helper
@@ -180,6 +186,7 @@ commands = {
     "memory": lambda: peak_megabytes() - last["peak"],
     "resetMemory": reset_memory,
     "export": lambda: timed(lambda: export(model)),
+    "saveForImport": lambda: timed(save_for_import),
     "nodes": lambda: sum(tree.tree_.node_count for tree in model.estimators_),
     "save": lambda: timed(lambda: last.update(size=len(pickle.dumps(model, protocol=5)))),
     "savedBytes": lambda: last["size"],
