@@ -116,6 +116,13 @@ export function callsOn(shape: Shape): Record<string, Call> {
   add("TreeBinner, optimal", LABELS, () =>
     new c.TreeBinner({ task: "classification", method: "optimal" }).fit(x, y),
   );
+  add("Scorecard", TABLE, () => {
+    const card = new c.Scorecard().fit(
+      X,
+      target.map((value) => Number(value > 0.5)),
+    );
+    return [card.predictProba(X), card.pointsByColumn(X), card.reasons(X)];
+  });
   add("LabelEncoder", LABELS, () => new c.LabelEncoder().fit(y).transform(y));
   for (const sampler of [new c.SMOTE(), new c.BorderlineSMOTE(), new c.ADASYN()])
     add(sampler.kind, ALL, () => sampler.fitResample(X, y));

@@ -1,4 +1,4 @@
-import { TreeBinner } from "coppice";
+import { LabelEncoder, TreeBinner } from "coppice";
 import { plotBins } from "coppice/plot";
 import type { Problem } from "../data/problem.js";
 import { find, listOptions } from "../ui/dom.js";
@@ -17,9 +17,15 @@ export function segmentView(panel: Panel, { task, target, XTrain, yTrain }: Prob
   );
   listOptions(variable, XTrain.names, earlier >= 0 ? earlier : Math.max(continuous, 0));
 
+  const shown = find(HTMLSelectElement, "#bin-class");
+  const classes = task === "regression" ? [] : new LabelEncoder().fit(yTrain).classes;
+  listOptions(shown, classes.map(String), classes.length - 1);
+  find(HTMLElement, "#bin-class-field").hidden = classes.length === 0;
+
   panel.runLive(() => {
     const binner = new TreeBinner({
       task,
+      posLabel: classes[shown.selectedIndex] ?? null,
       nBins: find(HTMLInputElement, "#bins").valueAsNumber,
       minBinShare: find(HTMLInputElement, "#bin-share").valueAsNumber / 100,
     }).fit(XTrain.select(variable.selectedIndex), yTrain);

@@ -5,25 +5,27 @@ import { seeded, times } from "../support/random.js";
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
+const ALLOWED_STEPS = { increasing: /^\+*$/, decreasing: /^-*$/, peak: /^\+*-*$/, valley: /^-*\+*$/ };
+
 /** The squared error of rows put in `bins`, with classes as one-hot vectors, or Infinity if a rule is broken. */
 function errorOf(bins, { y, weights }, { minBinShare = 0, monotonic = null }) {
   const targets = y.map((value) =>
     typeof value === "string" ? [..."abc"].map((k) => Number(k === value)) : [value],
   );
   let error = 0;
-  let previous = null;
+  const levels = [];
   for (const bin of [...new Set(bins)].sort((a, b) => a - b)) {
     const rows = times(y.length).filter((row) => bins[row] === bin);
     const total = (term) => sum(rows.map((row) => weights[row] * term(targets[row])));
     const means = targets[0].map((_, k) => total((target) => target[k]) / total(() => 1));
-    const rise = previous === null ? 0 : means[0] - previous;
-    const isAgainstTrend =
-      (monotonic === "increasing" && rise < 0) || (monotonic === "decreasing" && rise > 0);
-    if (isAgainstTrend || total(() => 1) < minBinShare * sum(weights)) return Number.POSITIVE_INFINITY;
+    if (total(() => 1) < minBinShare * sum(weights)) return Number.POSITIVE_INFINITY;
     error += total((target) => sum(target.map((value, k) => (value - means[k]) ** 2)));
-    previous = means[0];
+    levels.push(means[0]);
   }
-  return error;
+  const steps = levels.slice(1).map((level, i) => (level > levels[i] ? "+" : level < levels[i] ? "-" : ""));
+  return monotonic === null || ALLOWED_STEPS[monotonic].test(steps.join(""))
+    ? error
+    : Number.POSITIVE_INFINITY;
 }
 
 function fittedError(method, data, options) {
@@ -44,7 +46,7 @@ function randomCase(random, rowCount, drawX) {
     options: {
       nBins: 2 + random.below(4),
       minBinShare: random.pick([0, 0, 0.1, 0.22]),
-      monotonic: kind === 2 ? null : random.pick([null, "increasing", "decreasing"]),
+      monotonic: kind === 2 ? null : random.pick([null, ...Object.keys(ALLOWED_STEPS)]),
     },
   };
 }
@@ -52,7 +54,7 @@ function randomCase(random, rowCount, drawX) {
 test("optimal bins equal an exhaustive search, with weights, classes, least shares and trends", () => {
   const random = seeded(1);
   let greedyLosses = 0;
-  for (let round = 0; round < 120; round++) {
+  for (let round = 0; round < 200; round++) {
     const { data, options } = randomCase(random, 20, () => random.below(8));
     const choices = times(128, (mask) => times(7).filter((cut) => (mask >> cut) & 1));
     const errors = choices

@@ -1,6 +1,7 @@
 import {
   CoppiceError,
   loadModel,
+  Scorecard,
   SegmentedClassifier,
   saveModel,
   TreeBinner,
@@ -36,13 +37,34 @@ function spoilt(value) {
 
 const useBinner = (binner) => [
   binner.transform(X, { output: "label" }).map((label) => label.length),
-  binner.bins.flatMap(({ mean, woe, shares }) => [mean, woe ?? 0, ...shares]),
+  binner.bins.flatMap(({ mean, meanLower, woe, shares }) => [mean, meanLower ?? 0, woe ?? 0, ...shares]),
   binner.profile.map(({ bin }) => binner.bins[bin].count),
 ];
 
 test.each([
   ["a binner of numbers", () => new TreeBinner({ nBins: 3 }).fit(X.select("Age"), y), useBinner],
   ["a binner of text", () => new TreeBinner().fit(X.select("Embarked"), y), useBinner],
+  [
+    "a binner of amounts with special values",
+    () =>
+      new TreeBinner({ specialValues: ["Q"] }).fit(
+        X.select("Embarked"),
+        titanic.X.numbers("Fare").slice(0, 80),
+      ),
+    useBinner,
+  ],
+  [
+    "a scorecard",
+    () => new Scorecard({ nBins: 2, specialValues: [22] }).fit(X, y),
+    (model) => [
+      model.predictProba(X).data,
+      model.points.map(({ points }) => points),
+      model
+        .reasons(X)
+        .flat()
+        .map(({ shortfall }) => shortfall),
+    ],
+  ],
   [
     "a discretizer",
     () => new TreeDiscretizer({ output: "woe" }).fit(X, y),

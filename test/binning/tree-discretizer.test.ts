@@ -80,3 +80,38 @@ test("unknown columns, and weights of evidence without two classes, are refused 
     "two classes",
   );
 });
+
+test("byColumn changes some of a column's options, and its binner has them", async () => {
+  const byColumn = {
+    Age: { cuts: Float64Array.of(12, 60) },
+    Fare: { nBins: 2, specialValues: [0] },
+    Pclass: { categorical: true },
+  };
+  const options = { nBins: 3, minBinShare: 0.1 };
+  const discretizer = await new TreeDiscretizer({ ...options, byColumn }).fitAsync(X, y);
+  const { binners } = loadModel(saveModel(discretizer), TreeDiscretizer);
+  for (const name of ["Age", "Fare", "Pclass", "SibSp"]) {
+    const alone = new TreeBinner({ ...options, ...byColumn[name] }).fit(X.select(name), y);
+    expect([binners[name].options, binners[name].bins]).toEqual([alone.options, alone.bins]);
+  }
+});
+
+test("shared special values reach the columns that can hold them", () => {
+  const data = { n: [-9, 1, 2], text: ["?!", "a", "b"], code: [-9, 1, 2], flag: [true, false, true] };
+  const { binners } = new TreeDiscretizer({ specialValues: [-9, "?!"], categorical: ["code"] }).fit(
+    data,
+    [0, 1, 0],
+  );
+  const specials = Object.values(binners).map(({ bins }) =>
+    bins.flatMap(({ specialValues }) => specialValues),
+  );
+  expect(specials).toEqual([[-9], ["?!"], ["-9"], []]);
+});
+
+test("mistakes in byColumn name their column", () => {
+  const make = (byColumn, more = {}) => new TreeDiscretizer({ byColumn, ...more });
+  expectError(() => make({ Age: { nbins: 3 } }), "INVALID_OPTION", '"Age"', '"nBins"');
+  expectError(() => make({ Age: { monotonic: "up" } }), "INVALID_OPTION", '"Age"', '"peak"');
+  expectError(() => make({ age: {} }).fit(X, y), "UNKNOWN_COLUMN", '"Age"', "byColumn");
+  expectError(() => make({ Age: {} }, { columns: ["Fare"] }).fit(X, y), "INVALID_OPTION", "leaves it out");
+});

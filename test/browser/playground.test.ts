@@ -148,7 +148,7 @@ test("reducing keeps the columns that Node keeps, and hands them to the tree", a
   await page.getByRole("img", { name: "A tree for Fate" }).waitFor();
 });
 
-test("segmenting follows the column and the count of bins", async () => {
+test("segmenting follows the column, the count of bins and the class", async () => {
   const { page, panel, open, download } = await visit();
   await open("Segment");
   await panel.getByLabel("Column").selectOption("Fare");
@@ -156,6 +156,9 @@ test("segmenting follows the column and the count of bins", async () => {
   await page.getByRole("img", { name: "Fare in 3 bins" }).waitFor();
   const expected = new TreeBinner({ nBins: 3, minBinShare: 0.05 }).fit(XTrain.select("Fare"), yTrain);
   expect(loadModel(await download(), TreeBinner).cuts).toEqual(expected.cuts);
+  await page.getByLabel("Class to show").selectOption(String(expected.classes[0]));
+  await panel.getByText(`“${expected.classes[0]}”`).first().waitFor({ state: "attached" });
+  expect(loadModel(await download(), TreeBinner).posLabel).toBe(expected.classes[0]);
 });
 
 test("the benchmark can be cancelled, and times both forests on the columns that both can take", async () => {

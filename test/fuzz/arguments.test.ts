@@ -26,6 +26,7 @@ const [tree, forest, line, binner, selector, scaler, encoder, pipeline, smote, f
   "SMOTE",
   "StratifiedGroupKFold",
 ].map((title) => subject(title).fitted());
+const card = subject("Scorecard").fitted();
 const table = core.Table.from(X);
 const shares = forest.predictProba(X);
 const labels = forest.predict(X);
@@ -89,7 +90,7 @@ const CALLS = {
   plotImportances: [forest, options("top width")],
   plotSelectionCurve: [selector, chart],
   plotCoefficients: [line, options("top width standardize")],
-  plotBins: [binner, chart],
+  plotBins: [binner, { ...chart, class: undefined }],
   plotPredictions: [sizes, sizes.toReversed(), chart],
   plotRoc: [core.rocCurve(y, shares), chart],
   plotCalibration: [core.calibrationCurve(y, shares), chart],
@@ -125,6 +126,10 @@ const METHODS = [
   [line, "decisionFunction", X],
   [binner.clone(), "fit", sizes, y, weighted],
   [binner, "transform", sizes, options("output")],
+  [card, "predictPoints", X],
+  [card, "pointsByColumn", X],
+  [card, "reasons", X, options("top")],
+  [card, "probabilityAt", 600],
   [selector.clone(), "fit", X, y, { ...options("groups sampleWeight"), validation: { X, y } }],
   [selector, "transform", X],
   [scaler, "inverseTransform", scaler.transform(X).toRecords()],

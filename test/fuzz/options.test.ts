@@ -13,6 +13,7 @@ const OFFERED = [
   new KFold({ nSplits: 3, shuffle: false }),
   new SMOTE({ kNeighbors: 1 }),
   new StandardScaler(),
+  ...["peak", "valley", [-9, 3, "Oslo"], [["Oslo"], ["Lima"]], { odd: [1, 3] }, { size: { cuts: [20, 50] } }],
 ];
 
 /** Ways to make a column hard: each gives the cell from a random stream and the cell that was there. */

@@ -16,6 +16,7 @@ export function use(model, X, y) {
   const finiteResults = {
     importances: () => model.featureImportances,
     transform: () => model.transform?.(model.kind === "LabelEncoder" ? y : X),
+    points: () => model.predictPoints?.(X),
     resample: () => model.fitResample?.(X, y),
     shap: () => shapValues(model, X, chosen),
     "shap with a background": () => shapValues(model, X, { ...chosen, background: X.slice(0, 2) }),

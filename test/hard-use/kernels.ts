@@ -59,6 +59,7 @@ export async function useEveryKernel() {
   const wide = two.X.map((row, i) => Array.from({ length: 40 }, (_, j) => Math.sin(i * j + row[0])));
   note("pruning", new coppice.DecisionTreeClassifier().costComplexityPruningPath(two.X, two.y));
   note("curves", [coppice.impurityCurve(x, two.y), coppice.rocCurve(two.y, x)]);
+  note("peaked bins", new coppice.TreeBinner({ monotonic: "peak" }).fit(x, two.y));
   note("optimal bins", new coppice.TreeBinner({ method: "optimal", monotonic: "auto" }).fit(x, two.y));
   note(
     "neighbours",

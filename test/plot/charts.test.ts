@@ -8,10 +8,8 @@ import {
   RandomForestClassifier,
   rocCurve,
   shapValues,
-  TreeBinner,
 } from "coppice";
 import {
-  plotBins,
   plotCoefficients,
   plotImportances,
   plotImpurityCurve,
@@ -137,29 +135,6 @@ test("plotSelectionCurve marks the chosen count, and names the score, the band a
   );
   const baseline = `Forest on all columns (${selector.baselineScore.toFixed(3)})`;
   expectTexts(svg, "ROC AUC", "Training", "Validation", "± 1 standard error", baseline);
-});
-
-describe("plotBins", () => {
-  test("puts the cuts where they are, and lists the bins with the one for missing values", () => {
-    const x = { age: [0, 10, 20, 30, 40, 50, null] };
-    const svg = plotBins(new TreeBinner({ nBins: 2 }).fit(x, [0, 0, 1, 1, 1, 0, 1]));
-    const cuts = marksOf(svg, "line").filter((line) => line["stroke-dasharray"] && line.x1 === line.x2);
-    expectClose(
-      cuts.map(({ x1 }) => readingBetween(svg, "0", "50")(x1)),
-      [15],
-      1e-3,
-    );
-    expect(textsOf(svg).slice(-12)).toEqual([
-      ...["≤ 15", "2", "0%", "0% to 65.8%"],
-      ...["> 15", "4", "75%", "30.1% to 95.4%"],
-      ...["(missing)", "1", "100%", "20.7% to 100%"],
-    ]);
-  });
-
-  test("gives each group of categories a row", () => {
-    const svg = plotBins(new TreeBinner({ nBins: 2 }).fit(["a", "b", "c", "c"], [1, 2, 8, 9]));
-    expectTexts(svg, "a, b", "1.50 (2 rows)", "c", "8.50 (2 rows)");
-  });
 });
 
 describe("plotPredictions", () => {

@@ -213,7 +213,11 @@ export const GALLERY = {
   "coefficients of a line": (options) =>
     plotCoefficients(new LinearRegression().fit(curved().X, curved().y), options),
   "bins with missing values": (options) => binsOf("Age", options, { nBins: 4, minBinShare: 0.05 }),
-  "bins that crowd": (options) => binsOf("Fare", options, { nBins: 20 }),
+  "bins that crowd": (options) => binsOf("Fare", options, { nBins: 20, minBinShare: 0, monotonic: null }),
+  "bins with special values": (options) =>
+    binsOf("Age", options, { specialValues: { "a round age": [20, 30], infant: [1] } }),
+  "bins of many categories": (options) => binsOf("SibSp", options, { categorical: true, nBins: 3 }),
+  "bins of rare categories": (options) => binsOf("Cabin", options),
   "bins of text": (options) => binsOf("Embarked", options),
   "bins of dates": (options) => {
     const sold = curved().X.size.map((size) => new Date(Date.UTC(2021, 0, 1 + Math.floor(900 * size))));

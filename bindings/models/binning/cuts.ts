@@ -103,14 +103,14 @@ function allowForDominantValue(data: Observations, limits: Limits): { data: Obse
 }
 
 /**
- * The best by the Bayesian information criterion, in which each change of direction costs two parameters: where it
- * is, and how far it goes.
+ * The best by the Bayesian information criterion, in which each change of direction costs three parameters: the two
+ * ends of a bump and its height. At two, 3 of 20 samples of 1,500 rows kept a turn that was not there.
  */
 function simplest(data: Observations, free: Trial, simpler: readonly Trial[]): Trial {
   const { logRatio } = allKernels();
   const rowCount = rowCountOf(data);
   const cost = (trial: Trial): number =>
-    rowCount * logRatio(trial.error, free.error) + 2 * countTurns(trial) * logRatio(rowCount, 1);
+    rowCount * logRatio(trial.error, free.error) + 3 * countTurns(trial) * logRatio(rowCount, 1);
   return cheapest([...simpler, free], cost);
 }
 

@@ -4,7 +4,7 @@ import { isAscending } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import type { Resolved } from "../../base/options.js";
 import { show } from "../../base/text.js";
-import { FieldReader } from "../../data/field-reader.js";
+import { FieldReader, typeOfCodes } from "../../data/field-reader.js";
 import { checkLimit, LIMITS } from "../../data/limits.js";
 import type { Field } from "../../data/schema.js";
 import { groupLayout, type Layout, type Special, singleBin } from "./layout.js";
@@ -45,9 +45,9 @@ export function specialValuesFor(field: Field, shared: SpecialValues): SpecialVa
   const { type, categories } = field;
   const reader = new FieldReader(field);
   const suits = (value: BinValue): boolean => {
-    if (type !== "text") return readValue(field, reader, value) !== undefined;
-    const isCode = categories.includes(String(value)) || categories.every((text) => Number.isFinite(+text));
-    return (typeof value === "string" || (isCode && categories.length > 0)) && !isMarkedMissing(field, value);
+    if (type !== "text") return Number.isFinite(readValue(field, reader, value));
+    const isOfType = typeof value === (typeOfCodes(categories) === "number" ? "number" : "string");
+    return (isOfType || categories.includes(String(value))) && !isMarkedMissing(field, value);
   };
   if (Array.isArray(shared)) return shared.filter(suits);
   const groups = Object.entries(shared as Record<string, BinValue[]>).map(
@@ -103,8 +103,8 @@ function readGroups(
     // A binner's own cuts of a date or a boolean are numbers.
     const isCut = option === "cuts" && field.type !== "text" && typeof value === "number";
     const cell = isCut ? value : readValue(field, reader, value);
-    if (cell === undefined) {
-      const fault = Number.isNaN(reader.encodeCell(value))
+    if (cell === undefined || !Number.isFinite(cell)) {
+      const fault = Number.isNaN(cell)
         ? `reads ${show(value)} as a missing value, and those have a bin already`
         : `holds ${CONTENTS[field.type]}, and so cannot hold ${show(value)}`;
       throw invalid(field, `${fault}. Check the option ${option}.`);
@@ -116,11 +116,15 @@ function readGroups(
   return groups.map((values) => Float64Array.from(values, read));
 }
 
-/** `undefined` unless the column can hold `value`. A code such as -999 is neither a date nor a boolean. */
+/** `NaN` if the column reads `value` as missing, and `undefined` if it cannot hold it. A code such as -999 is no date. */
 function readValue({ type }: Field, reader: FieldReader, value: BinValue): number | undefined {
   if (type === "boolean" || (type === "date" && typeof value === "number")) return undefined;
-  const cell = reader.encodeCell(value);
-  return Number.isFinite(cell) ? cell : undefined;
+  try {
+    return reader.encode(reader.read([value], []))[0];
+  } catch (error) {
+    if (error instanceof CoppiceError && error.code === "INVALID_CELL") return undefined;
+    throw error;
+  }
 }
 
 function isMarkedMissing({ notation: { missing = [], invalid = [] } }: Field, value: BinValue): boolean {
