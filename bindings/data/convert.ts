@@ -90,3 +90,22 @@ export function textColumn(name: string, indices: Float64Array, texts: readonly 
     categories: order.map((index) => texts[index]),
   };
 }
+
+/** A text column of what `decode` makes of `cells`. Codes repeat, so each distinct one is turned into text once. */
+export function convertCodes(
+  name: string,
+  cells: ArrayLike<unknown>,
+  decode: (cell: unknown) => unknown,
+): Column {
+  const places = new Map<unknown, number>();
+  const positions = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) {
+    const place = places.get(cells[row]) ?? places.size;
+    if (place === places.size) places.set(cells[row], place);
+    positions[row] = place;
+  }
+  const distinct = convertColumn(name, Array.from(places.keys(), decode), "text", (invalid, type) =>
+    rejectCell({ ...invalid, row: positions.indexOf(invalid.row) }, type),
+  );
+  return { ...distinct, values: recode(positions, distinct.values) };
+}

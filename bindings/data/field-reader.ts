@@ -5,7 +5,7 @@ import { show } from "../base/text.js";
 import { CategoryIndex } from "./categories.js";
 import { readText } from "./cells.js";
 import { type Column, columnValues, recode } from "./column.js";
-import { convertColumn, textColumn } from "./convert.js";
+import { convertCodes, convertColumn, textColumn } from "./convert.js";
 import type { Field } from "./field.js";
 import { Pass, ValueReader } from "./value-reader.js";
 import { cellsOf, IN_MEMORY, writtenOf } from "./written.js";
@@ -66,12 +66,9 @@ export class FieldReader {
       return { name, type, values: ready.values, categories: ready.categories, notation };
     }
     const pass = new Pass(origin ?? IN_MEMORY);
-    const texts = agrees
-      ? columnValues(ready)
-      : reader
-        ? Array.from(cells(), (cell) => this.#code(cell, pass))
-        : cells();
-    return { ...convertColumn(name, texts, "text"), notation };
+    const given = agrees ? columnValues(ready) : cells();
+    if (!reader) return { ...convertColumn(name, given, "text"), notation };
+    return { ...convertCodes(name, given, (cell) => (agrees ? cell : this.#code(cell, pass))), notation };
   }
 
   /** What a kernel gets for a column from `read`. */
