@@ -12,8 +12,16 @@ import { plotCalibration } from "../calibration.js";
 import { plotConfusion } from "../confusion.js";
 import { formatNumber, formatScore, formatShare } from "../draw/numbers.js";
 import { plotRoc } from "../roc.js";
-import { clearSign, type Findings, NO_SCORE, type Score, type Subject } from "./findings.js";
-import { figures, type Html, type Part, paragraph, plot, section, table } from "./html.js";
+import {
+  clearSign,
+  type Findings,
+  NO_SCORE,
+  type Score,
+  type Subject,
+  type Verdict,
+  verdictOf,
+} from "./findings.js";
+import { figures, type Html, type Part, paragraph, plot, quoted, section, table } from "./html.js";
 
 const MAX_CONFUSION_CLASSES = 30;
 const MAX_LISTED_CLASSES = 12;
@@ -25,6 +33,8 @@ interface ClassCounts {
   rows: number;
   predicted: number;
   found: number;
+  /** How often it was taken for each other class. */
+  readonly mistakes: Map<Label, number>;
 }
 
 interface Outcomes {
@@ -55,7 +65,7 @@ export function judgeClassifier(subject: Subject): Findings {
     ofModel: share(sum(counts.map(({ found }) => found))),
     ofBaseline: share(counts[0].rows),
   };
-  const { gains, brier } = squaredErrors(outcomes);
+  const { verdict, brier } = squaredErrors(outcomes);
   const balanced = {
     name: "Balanced accuracy",
     meaning: "The accuracy if every class were equally common",
@@ -64,11 +74,11 @@ export function judgeClassifier(subject: Subject): Findings {
   };
   const followed = counts.length > 1 ? counts.find(({ label }) => label === focus) : undefined;
   const ranking = followed && judgeRanking(outcomes, followed);
-  const listed = counts.slice(0, 4).map(({ label, rows }) => `${nameOf(label)} in ${share(rows)}`);
+  const listed = counts.slice(0, 4).map(({ label, rows }) => `${quoted(nameOf(label))} in ${share(rows)}`);
   const others = counts.length - listed.length;
   return {
-    baseline: `always predicts the commonest class, ${nameOf(counts[0].label)}, and takes each class’s share for its probability`,
-    gains,
+    baseline: `always predicts the commonest class, ${quoted(nameOf(counts[0].label))}, and takes each class’s share for its probability`,
+    verdict,
     summary: [
       `It predicts the right class for ${accuracy.ofModel} of the rows. Always guessing the commonest class is right for ${accuracy.ofBaseline}.`,
       ranking?.summary,
@@ -83,19 +93,22 @@ function countClasses(truth: readonly Label[], predicted: readonly Label[]): Cla
   const { classes, indices } = encodeLabels(truth);
   const totals = classTotals(indices, classes.length, null);
   const byLabel = new Map(
-    classes.map((label, k) => [label, { label, rows: totals[k], predicted: 0, found: 0 }]),
+    classes.map((label, k) => [
+      label,
+      { label, rows: totals[k], predicted: 0, found: 0, mistakes: new Map() },
+    ]),
   );
   predicted.forEach((label, row) => {
-    const counts = byLabel.get(label);
-    if (!counts) return;
-    counts.predicted++;
-    counts.found += Number(label === truth[row]);
+    const [own, guessed] = [byLabel.get(truth[row]) as ClassCounts, byLabel.get(label)];
+    if (guessed) guessed.predicted++;
+    if (own === guessed) own.found++;
+    else own.mistakes.set(label, (own.mistakes.get(label) ?? 0) + 1);
   });
   return [...byLabel.values()].sort((a, b) => b.rows - a.rows);
 }
 
 /** A row's error is the squared distance of its probabilities from its class, as in `brierScoreLoss`. */
-function squaredErrors({ truth, probabilities, counts }: Outcomes): { gains: Float64Array; brier: Score } {
+function squaredErrors({ truth, probabilities, counts }: Outcomes): { verdict: Verdict; brier: Score } {
   const shares = new Map(counts.map(({ label, rows }) => [label, rows / truth.length]));
   const columns = new Map(probabilities.classes.map((label, k) => [label, k]));
   const squares = (values: Float64Array): number => values.reduce((total, value) => total + value * value, 0);
@@ -105,9 +118,17 @@ function squaredErrors({ truth, probabilities, counts }: Outcomes): { gains: Flo
     const own = probabilities.row(row);
     return Math.max(1 + squares(own) - 2 * (own[columns.get(label) ?? -1] ?? 0), 0);
   });
+  const means = probabilities.classes.map((_, k) => sum(probabilities.column(k)) / truth.length);
+  const ownShares = probabilities.classes.map((label) => shares.get(label) ?? 0);
+  const agreements = Float64Array.from(truth, (label, row) => {
+    const k = columns.get(label);
+    return probabilities
+      .row(row)
+      .reduce((total, chance, i) => total + (chance - means[i]) * (Number(i === k) - ownShares[i]), 0);
+  });
   const divisor = truth.length * (new Set([...shares.keys(), ...columns.keys()]).size > 2 ? 1 : 2);
   return {
-    gains: ofBaseline.map((error, row) => error - ofModel[row]),
+    verdict: verdictOf(ofModel, ofBaseline, agreements),
     brier: {
       name: "Brier score",
       meaning: "The squared error of the probabilities. Lower is better, and 0 is perfect.",
@@ -131,7 +152,7 @@ function judgeRanking(
   own: ClassCounts,
 ): { summary: string; scores: Score[]; figure: Html } {
   const { subject, truth, counts } = outcomes;
-  const name = subject.nameOf(own.label);
+  const name = quoted(subject.nameOf(own.label));
   const { happened, chances } = forecastsOf(outcomes, own.label);
   const curve = rocCurve(happened, chances);
   const isCommonest = own === counts[0];
@@ -160,10 +181,14 @@ function judgeRanking(
   const top = happened.filter((_, row) => chances[row] >= cut);
   const topShare = top.filter(Boolean).length / top.length;
   return {
-    summary:
-      top.length < truth.length
-        ? `Among the ${counted(top.length, "row")} that it rates likeliest to be ${name}, ${formatShare(topShare)} are, against ${formatShare(own.rows / truth.length)} of all rows.`
-        : "",
+    summary: [
+      top.length < truth.length &&
+        `Among the ${counted(top.length, "row")} that it rates likeliest to be ${name}, ${formatShare(topShare)} are, against ${formatShare(own.rows / truth.length)} of all rows.`,
+      own.predicted === 0 &&
+        `It never predicts ${name} outright, so only its chances can point to such rows.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
     scores,
     figure: plot((width) =>
       plotRoc(curve, {
@@ -193,17 +218,21 @@ function mistakes({ subject, truth, predicted, counts }: Outcomes, ranking: Part
       hardest.length < counts.length &&
         `The table has the ${hardest.length} of ${grouped(counts.length)} classes that it finds least often.`,
     ),
-    counts.length > 2 &&
-      table(
-        ["Class", "Rows", "Found", "Right when predicted"],
-        hardest.map(({ label, rows, found, predicted }) => [
-          nameOf(label),
-          grouped(rows),
-          formatShare(found / rows),
-          predicted > 0 ? formatShare(found / predicted) : NO_SCORE,
-        ]),
-      ),
     figures(
+      counts.length > 2 &&
+        table(
+          ["Class", "Most taken for", "Rows", "Found"],
+          hardest.map(({ label, rows, found, mistakes }) => {
+            const [usual] = [...mistakes].sort((a, b) => b[1] - a[1]);
+            return [
+              nameOf(label),
+              usual ? nameOf(usual[0]) : NO_SCORE,
+              grouped(rows),
+              formatShare(found / rows),
+            ];
+          }),
+          2,
+        ),
       matrix &&
         plot((width) =>
           plotConfusion(matrix, {
@@ -236,23 +265,28 @@ function calibration(outcomes: Outcomes, label: Label | null): Html {
   const curve = calibrationCurve(happened, chances, { nBins, strategy: "quantile" });
   const gap = sum(curve.counts.map((count, i) => count * Math.abs(curve.probTrue[i] - curve.probPred[i])));
   const lean = clearSign(chances.map((chance, row) => chance - Number(happened[row])));
-  const event = label === null ? "being right" : subject.nameOf(label);
+  // Otherwise the curve has a Brier score of its own, which its name tells from the one among the scores.
+  const isWhole = subject.classes.length === 2;
+  const event = label === null ? "being right" : quoted(subject.nameOf(label));
   return section(
     "Whether its probabilities can be trusted",
-    paragraph(
-      `Rows are grouped by the chance of ${event} that the model gave them. If it says 30%, that should come true for 30% of such rows.`,
-      `The groups miss by ${formatNumber((100 * gap) / truth.length, 2)} percentage points on average.`,
-      lean !== 0 &&
-        `Overall, its chances are too ${lean > 0 ? "high" : "low"}: ${formatShare(sum(chances) / truth.length)} on average, where ${formatShare(happened.filter(Boolean).length / truth.length)} came true.`,
-    ),
     figures(
+      paragraph(
+        `Rows are grouped by the chance of ${event} that the model gave them. If it says 30%, that should come true for 30% of such rows.`,
+        `The groups miss by ${formatNumber((100 * gap) / truth.length, 2)} percentage points on average.`,
+        lean !== 0 &&
+          `Overall, its chances are too ${lean > 0 ? "high" : "low"}: ${formatShare(sum(chances) / truth.length)} on average, where ${formatShare(happened.filter(Boolean).length / truth.length)} came true.`,
+      ),
       plot((width) =>
-        plotCalibration(curve, {
-          width,
-          title: "Stated chances against what happened",
-          xLabel: `Predicted chance of ${event}`,
-          yLabel: "Share that came true",
-        }),
+        plotCalibration(
+          isWhole ? curve : { [label === null ? "The predicted class" : subject.nameOf(label)]: curve },
+          {
+            width,
+            title: "Stated chances against what happened",
+            xLabel: `Predicted chance of ${event}`,
+            yLabel: "Share that came true",
+          },
+        ),
       ),
     ),
   );

@@ -2,8 +2,9 @@
 
 import { sum } from "../../../bindings/base/arrays.js";
 import { counted } from "../../../bindings/base/text.js";
-import { type Cell, type Column, columnValues } from "../../../bindings/data/column.js";
+import { type Cell, type Column, type ColumnValues, columnValues } from "../../../bindings/data/column.js";
 import type { Label } from "../../../bindings/data/labels.js";
+import { takeRows } from "../../../bindings/data/list.js";
 import { columnsOf, type Table } from "../../../bindings/data/table.js";
 import { partialDependence } from "../../../bindings/inspection/partial-dependence.js";
 import type { Classifier } from "../../../bindings/models/base/mixins.js";
@@ -14,8 +15,8 @@ import { type Bar, barChart } from "../draw/rows.js";
 import { plotPartialDependence } from "../partial-dependence.js";
 import { thinnedRows } from "../thinning.js";
 import { commonest, formatCell } from "./data.js";
-import { quantileOf, type Subject } from "./findings.js";
-import { figures, type Html, type Part, paragraph, plot, section } from "./html.js";
+import { quantileOf, type Subject, type Verdict } from "./findings.js";
+import { figures, type Html, type Part, paragraph, plot, quoted, section } from "./html.js";
 import { type Reliance, shuffled } from "./reliance.js";
 
 const MAX_BARS = 12;
@@ -25,8 +26,14 @@ const LEAST_SHARE = 0.01;
 const EFFECT_ROWS = 400;
 const GRID_POINTS = 20;
 const MAX_CATEGORIES = 10;
+/** What a model says of a rarer category rests on too few rows to show. */
+const LEAST_CATEGORY_SHARE = 0.005;
 
-export function columnSections(subject: Subject, { ranked, rowCount }: Reliance): Part {
+export function columnSections(
+  subject: Subject,
+  { ranked, rowCount, shortlisted }: Reliance,
+  verdict: Verdict,
+): Part {
   const { X } = subject;
   if (ranked.length === 0)
     return section(
@@ -38,23 +45,25 @@ export function columnSections(subject: Subject, { ranked, rowCount }: Reliance)
   const bars = ranked
     .slice(0, MAX_BARS)
     .map(({ column, share }): Bar => ({ name: X.names[column], value: 100 * share, color: "blue" }));
+  const method = paragraph(
+    `Each column was shuffled in turn, in ${counted(rowCount, "row")}, to see how much worse the predictions get.`,
+    shortlisted !== null &&
+      `The shares are among the ${shortlisted} columns that did most harm when shuffled in blocks.`,
+    "Columns that can stand in for each other may both look small.",
+    (verdict === "unclear" || verdict === "worse") &&
+      "As the model is not clearly better than a guess, this order may be chance.",
+  );
+  const [shares, linear] = [plot((width) => plotShares(bars, X.names.length, width)), coefficients(subject)];
   return [
-    section(
-      "The columns that matter",
-      paragraph(
-        `Each column was shuffled in turn, in ${counted(rowCount, "row")}, to see how much worse the predictions get.`,
-        "Columns that can stand in for each other may both look small.",
-      ),
-      figures(
-        plot((width) => plotShares(bars, X.names.length, width)),
-        coefficients(subject),
-      ),
-    ),
+    section("The columns that matter", linear ? [method, figures(shares, linear)] : figures(method, shares)),
     section(
       "How they move the prediction",
       paragraph(
         "Each plot sets one column to a range of values, leaves the others as they are, and averages the predictions.",
         "It shows what the model has learned, which need not be cause and effect. The plots’ scales differ.",
+        subject.classes.length > 0 &&
+          subject.focus === null &&
+          "Each follows the class that its column moves most.",
       ),
       figures(leaders.map(({ column }) => effect(subject, sample, column))),
     ),
@@ -98,20 +107,22 @@ function effect(subject: Subject, sample: Table, j: number): Html {
   const [low, high] =
     label === null ? formatAlike(ends, (ends[1] - ends[0] || 1) / 100) : ends.map(formatShare);
   const [lowAt, highAt] = ends.map((end) => formatCell(values[result.average.indexOf(end)]));
-  const output = label === null ? `Predicted value of ${target}` : `Chance of ${nameOf(label)}, in %`;
-  const average = label === null ? result.average : result.average.map((chance) => 100 * chance);
+  const output = label === null ? `Predicted value of ${target}` : `Chance of ${quoted(nameOf(label))}, in %`;
   const isOnAxis = column.type === "number" || column.type === "date";
-  const isCut = column.type === "text" && commonest(column).length > MAX_CATEGORIES;
+  const order = Array.from(result.average.keys());
+  if (!isOnAxis) order.sort((a, b) => result.average[b] - result.average[a]);
+  const average = Float64Array.from(order, (i) => (label === null ? 1 : 100) * result.average[i]);
+  const isCut = column.type === "text" && commonest(column).length > values.length;
   return plot((width) =>
     plotPartialDependence(
-      { ...result, average },
+      { ...result, average, gridValues: [takeRows(values, order) as ColumnValues] },
       {
         width,
         title: column.name,
         subtitle:
           ends[0] === ends[1]
             ? `About ${low} throughout.`
-            : `Lowest at ${lowAt} (${low}), highest at ${highAt} (${high})${isCut ? `, of the ${MAX_CATEGORIES} commonest values` : ""}.`,
+            : `Lowest at ${lowAt} (${low}), highest at ${highAt} (${high})${isCut ? `, of the ${values.length} commonest values` : ""}.`,
         [isOnAxis ? "yLabel" : "xLabel"]: output,
       },
     ),
@@ -120,8 +131,13 @@ function effect(subject: Subject, sample: Table, j: number): Html {
 
 /** Values that rows really have, so that a count stays whole, and without the outliers that would take up the axis. */
 function gridOf(column: Column): Float64Array {
-  if (column.type === "text")
-    return Float64Array.from(commonest(column).slice(0, MAX_CATEGORIES), ({ code }) => code).sort();
+  if (column.type === "text") {
+    const least = column.values.length * LEAST_CATEGORY_SHARE;
+    const usual = commonest(column).filter(
+      ({ count }, rank) => rank < 2 || (rank < MAX_CATEGORIES && count >= least),
+    );
+    return Float64Array.from(usual, ({ code }) => code);
+  }
   const sorted = column.values.filter((value) => !Number.isNaN(value)).sort();
   const distinct = (values: Float64Array): Float64Array =>
     values.filter((value, i) => value !== values[i - 1]);

@@ -9,8 +9,8 @@ import type { Subject } from "./findings.js";
 import { explained, type Html, html, type Part, paragraph, section, table } from "./html.js";
 import type { Reliance } from "./reliance.js";
 
-/** The columns after these are folded away, and those after `MAX_COLUMNS` are left out. */
-const OPEN_COLUMNS = 15;
+/** Of more than twice as many columns, only these are shown at first. Those after `MAX_COLUMNS` are left out. */
+const OPEN_COLUMNS = 10;
 const MAX_COLUMNS = 200;
 const MAX_CELL_CHARACTERS = 40;
 
@@ -30,14 +30,14 @@ export function dataSection({ X }: Subject, { ranked }: Reliance, spread: string
   const columns = columnsOf(X);
   const rows = order.map((j) => describe(columns[j]));
   const listed = (own: Part[][]): Html => table(["Column", "Values", "Missing"], own, 2);
-  const folded = rows.slice(OPEN_COLUMNS);
+  const folded = rows.length > 2 * OPEN_COLUMNS ? rows.splice(OPEN_COLUMNS) : [];
   return section(
     "The data",
     paragraph(
       `The model reads ${counted(columns.length, "column")}${columns.length > 1 ? ", listed with the most important first" : ""}.`,
       spread,
     ),
-    listed(rows.slice(0, OPEN_COLUMNS)),
+    listed(rows),
     folded.length > 0 &&
       html`<details><summary>${`The next ${counted(folded.length, "column")}`}</summary>${listed(folded)}</details>`,
   );

@@ -27,11 +27,13 @@ export interface Score {
   readonly ofBaseline: string;
 }
 
+/** `"miscalibrated"` is for predictions that follow the truth, but whose errors are not clearly below the baseline's. */
+export type Verdict = "better" | "modest" | "miscalibrated" | "unclear" | "worse";
+
 export interface Findings {
   /** What the baseline does, in words that follow "a baseline that". */
   readonly baseline: string;
-  /** By row, how much less the model's squared error is than the baseline's. */
-  readonly gains: Float64Array;
+  readonly verdict: Verdict;
   /** What the model achieves, in a sentence or two. */
   readonly summary: string;
   /** The first three are the headline. */
@@ -47,12 +49,29 @@ export const NO_SCORE = "–";
 /** A sign needs this many rows, and a mean this many standard errors from 0. */
 const LEAST_ROWS = 20;
 const CLEAR = 2;
+/** On many rows even a slight lead is clear. It is modest if more than this share of the baseline's error is left. */
+const MODEST = 0.8;
 
 /** The sign of the mean of `values`, or 0 if chance could explain it. */
 export function clearSign(values: Float64Array): number {
   const mean = sum(values) / values.length;
   const error = Math.sqrt(sum(values.map((value) => (value - mean) ** 2))) / values.length;
   return values.length >= LEAST_ROWS && Math.abs(mean) > CLEAR * error ? Math.sign(mean) : 0;
+}
+
+/**
+ * From each row's squared errors. `agreements` has the product of its prediction's and its truth's distances from their
+ * means.
+ */
+export function verdictOf(
+  ofModel: Float64Array,
+  ofBaseline: Float64Array,
+  agreements: Float64Array,
+): Verdict {
+  const sign = clearSign(ofBaseline.map((error, row) => error - ofModel[row]));
+  if (sign > 0) return sum(ofModel) > MODEST * sum(ofBaseline) ? "modest" : "better";
+  if (clearSign(agreements) > 0) return "miscalibrated";
+  return sign < 0 ? "worse" : "unclear";
 }
 
 /** The least of `sorted` that has the `share` of them at or below it. */

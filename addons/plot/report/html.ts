@@ -45,6 +45,7 @@ export function image(svg: string, description: string): Html {
   return html`<figure class="own"><img alt="${description}" src="${address}"></figure>`;
 }
 
+/** Parts that stand side by side where the page is wide enough. */
 export function figures(...parts: Part[]): Html {
   return html`<div class="figures">${parts}</div>`;
 }
@@ -62,6 +63,11 @@ export function table(
       html`<tr><th scope="row">${name}</th>${cells.map((cell, j) => html`<td class="${kind(j + 1)}">${cell}</td>`)}</tr>`,
   );
   return html`<div class="table"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+/** A name from the user's data, set apart from the sentence around it. */
+export function quoted(name: string): string {
+  return `“${name}”`;
 }
 
 /** `text` with a line of small print below it. */

@@ -24,7 +24,7 @@ import { judgeClassifier } from "./classification.js";
 import { columnSections } from "./columns.js";
 import { dataSection } from "./data.js";
 import type { Subject } from "./findings.js";
-import { figures, image, paragraph, section } from "./html.js";
+import { figures, image, paragraph, quoted, section } from "./html.js";
 import { page } from "./page.js";
 import { judgeRegressor } from "./regression.js";
 import { measureReliance } from "./reliance.js";
@@ -116,7 +116,7 @@ export function modelReport(
     summary(subject, findings, reliance, settings),
     scoreSection(findings, settings.heldOut),
     findings.sections,
-    columnSections(subject, reliance),
+    columnSections(subject, reliance, findings.verdict),
     dataSection(subject, reliance, findings.spread),
     own.map(({ heading, text, plots }) =>
       section(heading, text !== "" && paragraph(text), figures(plots.map((svg) => image(svg, heading)))),
@@ -142,7 +142,7 @@ function readSubject(
     model,
     X: rows ? table.take(rows) : table,
     y,
-    target: settings.target ?? "the target",
+    target: settings.target === null ? "the target" : quoted(settings.target),
     classes,
     focus:
       settings.class === null

@@ -22,10 +22,11 @@ aside p, aside ul { margin: 0; }
 aside ul { padding-left: 20px; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 16px; margin: 16px 0; }
 .tiles > div { padding: 14px 16px; }
+.tiles span { display: block; }
 .tiles strong { display: block; font-size: 1.9rem; line-height: 1.25; }
 .figures { display: flex; flex-wrap: wrap; gap: 16px; align-items: start; margin: 16px 0; }
 figure { max-width: 100%; margin: 0; }
-figure:not(.own) { width: min(520px, max(50% - 8px, 440px)); }
+figure:not(.own), .figures > p, .figures > .table { width: min(520px, max(50% - 8px, 440px)); margin: 0; }
 figure.own { overflow-x: auto; }
 img { display: block; max-width: max(100%, 520px); }
 svg { display: block; width: 100%; height: auto; }
@@ -35,7 +36,7 @@ table { width: 100%; border-collapse: collapse; font-size: 0.94rem; }
 th, td { padding: 8px 14px; text-align: left; vertical-align: top; }
 thead th { color: var(--muted); font-size: 0.82rem; font-weight: 400; overflow-wrap: normal; }
 tbody tr { border-top: 1px solid var(--grid); }
-tbody th { min-width: 7rem; }
+tbody th:has(small) { min-width: min(13rem, 32vw); }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 td.number { white-space: nowrap; }
 summary { color: var(--blue); cursor: pointer; }
@@ -43,14 +44,16 @@ summary { color: var(--blue); cursor: pointer; }
   body { padding: 12px 12px 32px; }
   h1, .tiles strong { font-size: 1.5rem; }
   th, td { padding: 8px; }
-  figure:not(.own) { width: 100%; }
+  .tiles { grid-template-columns: 1fr; gap: 8px; }
+  .tiles strong { float: right; margin-left: 12px; }
+  figure:not(.own), .figures > p, .figures > .table { width: 100%; }
   .wide { display: none; }
   .narrow { display: block; }
 }
 @media print {
   figure, tr, aside { break-inside: avoid; }
   h2 { break-after: avoid; }
-  figure:not(.own) { width: calc(50% - 8px); }
+  figure:not(.own), .figures > p, .figures > .table { width: calc(50% - 8px); }
 }
 `;
 

@@ -7,7 +7,7 @@ import type { Regressor } from "../../../bindings/models/base/mixins.js";
 import type { ConformalRegressor } from "../../../bindings/workflows/decisions/conformal.js";
 import { extent, formatNumber, formatScore, formatShare } from "../draw/numbers.js";
 import { plotPredictions } from "../predictions.js";
-import { clearSign, type Findings, quantileOf, type Score, type Subject } from "./findings.js";
+import { clearSign, type Findings, quantileOf, type Score, type Subject, verdictOf } from "./findings.js";
 import { figures, paragraph, plot, section } from "./html.js";
 import { plotResiduals } from "./residuals.js";
 
@@ -41,12 +41,17 @@ export function judgeRegressor(subject: Subject): Findings {
       formatNumber(Math.sqrt(meanSquaredError(truth, guesses))),
     ),
   ];
+  const bias = sum(residuals) / truth.length;
   const lean = clearSign(residuals);
   const [least, greatest] = extent(truth);
   const scale = greatest - least || 1;
   return {
     baseline: `always predicts the average of these rows, ${formatNumber(mean)}`,
-    gains: truth.map((value, row) => ((value - mean) / scale) ** 2 - (residuals[row] / scale) ** 2),
+    verdict: verdictOf(
+      residuals.map((residual) => (residual / scale) ** 2),
+      truth.map((value) => ((value - mean) / scale) ** 2),
+      truth.map((value, row) => ((value - mean) / scale) * ((predicted[row] - mean + bias) / scale)),
+    ),
     summary: `Its predictions of ${target} are off by ${scores[0].ofModel} on average. Always guessing the average is off by ${scores[0].ofBaseline}.`,
     scores,
     sections: section(
@@ -54,7 +59,7 @@ export function judgeRegressor(subject: Subject): Findings {
       paragraph(
         lean === 0
           ? "Overall, the predictions are not clearly too high or too low."
-          : `Overall, the predictions are too ${lean > 0 ? "low" : "high"}, by ${formatNumber(Math.abs(sum(residuals)) / truth.length)} on average.`,
+          : `Overall, the predictions are too ${lean > 0 ? "low" : "high"}, by ${formatNumber(Math.abs(bias))} on average.`,
         "predictInterval" in subject.model && judgeIntervals(subject),
       ),
       figures(

@@ -20,6 +20,8 @@ const SAMPLE_CELLS = 250_000;
 
 export interface Reliance {
   readonly rowCount: number;
+  /** How many columns were shuffled one by one, where only a shortlist was. */
+  readonly shortlisted: number | null;
   /** The columns whose shuffling raises the error, the most first, each with its share of all such rises. */
   readonly ranked: readonly { readonly column: number; readonly share: number }[];
 }
@@ -30,6 +32,7 @@ export function measureReliance({ model, X, y }: Subject): Reliance {
   const [table, truth] = [X.take(rows), takeRows(y, rows)];
   const scoring: ScoringName = model.task === "regression" ? "neg_mean_squared_error" : "neg_brier_score";
   let columns = [...(columnsUsedBy(model) ?? X.names.keys())].sort((a, b) => a - b);
+  const isWide = columns.length > MAX_COLUMNS;
   while (columns.length > MAX_COLUMNS)
     columns = betterHalf(columns, (block) => scoreModel(scoring, model, shuffled(table, block), truth));
   const input = { model, table, truth, weights: null, nRepeats: REPEATS, scoring, randomState: 0 };
@@ -38,6 +41,7 @@ export function measureReliance({ model, X, y }: Subject): Reliance {
   const total = helpful.reduce((sum, j) => sum + rises[j], 0);
   return {
     rowCount: rows.length,
+    shortlisted: isWide ? columns.length : null,
     ranked: helpful.map((column) => ({ column, share: rises[column] / total })),
   };
 }

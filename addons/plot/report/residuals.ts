@@ -10,6 +10,8 @@ import { quantileOf } from "./findings.js";
 
 const MAX_GROUPS = 10;
 const ROWS_PER_GROUP = 30;
+/** The share of the errors at each end that would otherwise set the axis. */
+const TAIL = 0.005;
 const MIDDLE: Attributes = { stroke: "red", "stroke-width": 2.5 };
 const EDGE: Attributes = { stroke: "red", "stroke-width": 1.25 };
 /** About what the vertical axis takes of the width, so that the area is as square as that of `plotPredictions`. */
@@ -30,7 +32,9 @@ export function plotResiduals(
   const xs = groups.map((rows) => predicted[rows[rows.length >> 1]]);
   const sorted = groups.map((rows) => takeValues(residuals, rows).sort());
   const [low, middle, high] = [0.1, 0.5, 0.9].map((share) => sorted.map((own) => quantileOf(own, share)));
-  const dots = thinnedRows(order.length, maxDots);
+  const [least, most] = [TAIL, 1 - TAIL].map(quantileOf.bind(null, residuals.toSorted()));
+  const drawn = thinnedRows(order.length, maxDots);
+  const dots = drawn.filter((row) => residuals[row] >= least && residuals[row] <= most);
   const domain = extent(takeValues(residuals, dots), low, high, [0]);
   const inner = innerWidth({ width });
   return render(
@@ -41,7 +45,7 @@ export function plotResiduals(
       description: `Errors against predictions, from ${domain.map((end) => formatNumber(end)).join(" to ")}.`,
       keys: groups.length > 0 ? [lineKey("Median", MIDDLE), lineKey("Eight in ten lie between", EDGE)] : [],
       body: chart({
-        x: { label: "Predicted", domain: extent(predicted), isTight: true },
+        x: { label: "Predicted", domain: extent(takeValues(predicted, dots), xs), isTight: true },
         y: { label: "Actual less predicted", domain, isTight: true },
         width: inner,
         height: inner - AXIS_ROOM,
@@ -59,7 +63,7 @@ export function plotResiduals(
           ],
         ],
       }),
-      note: thinningNote(dots.length, order.length, "the lines"),
+      note: `${thinningNote(drawn.length, order.length, "the lines")} ${dots.length < drawn.length ? "The most extreme errors, up to 1% of them, are not drawn." : ""}`,
     },
   );
 }

@@ -5,9 +5,13 @@
 
 import { CoppiceError } from "../../base/errors.js";
 import type { Resolved } from "../../base/options.js";
-import type { Features } from "../../data/features.js";
+
+
+import { DenseFeatures, type Features } from "../../data/features.js";
 import type { Schema } from "../../data/schema.js";
 import { learnSchema } from "../../data/schema.js";
+
+
 import type { Source } from "../../data/source.js";
 import { Equation } from "./equation.js";
 import { measureColumns, rowShares } from "./moments.js";
@@ -104,7 +108,10 @@ export class Scaling {
 
   /** Puts the cells out of reach of the caller's later edits. */
   ownRows(): void {
-    this.features = this.features.copy();
+    const { features } = this;
+    const { names, rowCount } = features;
+    // Turning rows into columns would add a tenth to a fit on 200 of them.
+    this.features = features instanceof DenseFeatures ? new DenseFeatures(names, rowCount, features.rows(0, rowCount)) : features.copy();
   }
 
   /** What is subtracted from numeric column `j`. */
