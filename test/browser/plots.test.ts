@@ -1,7 +1,9 @@
 import { fileURLToPath } from "node:url";
+import { LinearRegression } from "coppice";
+import { modelReport } from "coppice/plot";
 import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { GALLERY, plotsNamedBy } from "../plot/gallery.js";
+import { GALLERY, plotsNamedBy, titanic } from "../plot/gallery.js";
 import { launchChromium, openPage } from "./support.js";
 
 let browser: unknown;
@@ -128,4 +130,36 @@ describe("themes", () => {
 test("a picture is one image to a screen reader, named by its title", async () => {
   await page.setContent(GALLERY["impurity importances"]({ title: "Who survived" }));
   expect(await page.getByRole("img", { name: "Who survived", exact: true }).count()).toBe(1);
+});
+
+test("a report fits a phone and a desktop, shows its own pictures, and asks for nothing", async () => {
+  const { forest, X, y } = titanic();
+  const long = "a_name_with_no_space_".repeat(6);
+  const rows = X.select("Sex", "Pclass").withColumn(long, X.numbers("SibSp"));
+  const sections = [{ heading: long, plots: [GALLERY.coefficients({})] }];
+  const reports = [
+    modelReport(forest, X, y, { sections, notes: [long] }),
+    modelReport(new LinearRegression().fit(rows, X.numbers("Fare")), rows, X.numbers("Fare"), {
+      sections,
+      target: long,
+    }),
+  ];
+  const { page: own, errors } = await openPage(browser);
+  own.on("request", (request) => errors.push(request.url()));
+  for (const report of reports) {
+    await own.setContent(report);
+    for (const width of [320, 768, 1280]) {
+      await own.setViewportSize({ width, height: 800 });
+      const found = await own.evaluate(() => ({
+        width: document.documentElement.scrollWidth,
+        imageWidth: document.querySelector("img").naturalWidth,
+        shown: [...document.querySelectorAll("figure:not(.own)")].map(
+          (figure) => [...figure.querySelectorAll("svg")].filter((svg) => svg.checkVisibility()).length,
+        ),
+      }));
+      expect({ ...found, shown: [...new Set(found.shown)] }).toEqual({ width, imageWidth: 720, shown: [1] });
+    }
+    for (const [svg] of report.matchAll(/<svg .*?<\/svg>/g)) expect(await faultsOf(svg)).toEqual([]);
+  }
+  expect(errors).toEqual([]);
 });

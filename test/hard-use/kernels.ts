@@ -68,5 +68,10 @@ export async function useEveryKernel() {
     ),
   );
   note("wide linear", new coppice.LogisticRegression().fit(wide, many.y));
+  const line = new coppice.LogisticRegression({ missing: "impute" });
+  const pipeline = new coppice.Pipeline({ fill: new coppice.SimpleImputer({ addIndicator: true }), line });
+  pipeline.fit(many.X, many.y, { sampleWeight: many.w });
+  note("intervals", pipeline.namedSteps.line.coefficients);
+  note("linear shap", coppice.shapValues(pipeline, many.X, { class: pipeline.classes[0] }));
   return digests;
 }

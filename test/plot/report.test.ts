@@ -122,6 +122,7 @@ test("rows are called held out only when the caller says so", () => {
 describe("the verdict", () => {
   const [train, held] = [draw(500, 3, 3), draw(500, 3, 4)];
   const signal = ({ X, noise }) => X.map(([, b], row) => b + noise[row]);
+  const common = (rows) => signal(rows).map((value) => value > 0);
   const rare = (rows) => signal(rows).map((value) => value > 1.5);
   const faint = ({ X, noise }) => X.map(([, b], row) => 0.35 * b + noise[row]);
   const noise = (rows) => rows.noise;
@@ -131,7 +132,7 @@ describe("the verdict", () => {
     ["does better than guessing without it, but not by much", new LinearRegression(), faint],
     ["is not clearly better", new LinearRegression(), noise],
     ["does worse", new DecisionTreeRegressor(), noise],
-    ["does clearly better", new LogisticRegression(), rare],
+    ["does clearly better", new LogisticRegression(), common],
     ["tells the classes apart, but", new LogisticRegression({ classWeight: "balanced" }), rare],
   ])("is that the model %s", (verdict, model, targetOf) => {
     const page = modelReport(model.fit(train.X, targetOf(train)), held.X, targetOf(held), { heldOut: true });

@@ -3,7 +3,7 @@ import * as plots from "coppice/plot";
 import { describe, expect, test } from "vitest";
 import { formatAlike, formatNumber, formatShare } from "../../addons/plot/draw/numbers.js";
 import { expectError } from "../support/expect.js";
-import { GALLERY, plotsNamedBy } from "./gallery.js";
+import { GALLERY, plotsNamedBy, titanic } from "./gallery.js";
 import { textsOf } from "./support.js";
 
 const TAG = /<\/?(svg|title|desc|style|g|rect|line|path|circle|text)( [\w-]+="[^"<>]*")*\/?>/g;
@@ -62,7 +62,7 @@ test("numbers are short, and never round to a sign or a certainty that they lack
 
 describe("bad input", () => {
   test.each(Object.entries(plots))("%s refuses what it cannot draw, and unknown options", (name, plot) => {
-    const lead = name === "plotPredictions" ? [[1]] : [];
+    const lead = { plotPredictions: [[1]], modelReport: [titanic().tree, titanic().X] }[name] ?? [];
     for (const value of [undefined, null, 3, "tree", [], {}, [null], { a: 1 }, new Date(0)]) {
       expect(() => plot(...lead, value)).toThrow(expect.objectContaining({ name: "CoppiceError" }));
     }

@@ -6,11 +6,9 @@
 import { CoppiceError } from "../../base/errors.js";
 import type { Resolved } from "../../base/options.js";
 
-
 import { DenseFeatures, type Features } from "../../data/features.js";
 import type { Schema } from "../../data/schema.js";
 import { learnSchema } from "../../data/schema.js";
-
 
 import type { Source } from "../../data/source.js";
 import { Equation } from "./equation.js";
@@ -111,7 +109,10 @@ export class Scaling {
     const { features } = this;
     const { names, rowCount } = features;
     // Turning rows into columns would add a tenth to a fit on 200 of them.
-    this.features = features instanceof DenseFeatures ? new DenseFeatures(names, rowCount, features.rows(0, rowCount)) : features.copy();
+    this.features =
+      features instanceof DenseFeatures
+        ? new DenseFeatures(names, rowCount, features.rows(0, rowCount))
+        : features.copy();
   }
 
   /** What is subtracted from numeric column `j`. */
