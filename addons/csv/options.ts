@@ -57,7 +57,7 @@ function perColumn<T>(choice: Rule<T>): Rule<PerColumn<T> | null> {
   return orNull(anyOf(choice, recordOf(choice)));
 }
 
-const CSV_RULES: OptionRules<CsvOptions> = {
+export const CSV_RULES: OptionRules<CsvOptions> = {
   ...TABLE_RULES,
   encoding: [aString, "utf-8"],
   delimiter: [orNull(aDelimiter), null],

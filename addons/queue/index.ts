@@ -5,4 +5,5 @@
  */
 
 export { type QueueExecutor, type QueueOptions, queueExecutor } from "./executor.js";
+export { type FitFilesOptions, fitFiles } from "./fit-files.js";
 export { type QueueWorker, startWorker, type WorkerOptions } from "./worker/start-worker.js";

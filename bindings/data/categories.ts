@@ -1,5 +1,6 @@
 // Chooses which categories of a text column a model tells apart, and finds them again at prediction.
 
+import { sum } from "../base/arrays.js";
 import { foldText } from "../base/text.js";
 import { readBoolean, readDate, readNumber, readsAsMissing, readText } from "./cells.js";
 import type { Column } from "./column.js";
@@ -25,13 +26,15 @@ export interface Categories {
 
 /** Rows of weight 0 count as absent. */
 export function chooseCategories({ values, categories }: Column, weights: Float64Array | null): Categories {
-  const counts = new Int32Array(categories.length);
-  let filled = 0;
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row]) || weights?.[row] === 0) continue;
-    counts[values[row]]++;
-    filled++;
-  }
+  const counts = new Float64Array(categories.length);
+  for (let row = 0; row < values.length; row++)
+    if (!Number.isNaN(values[row]) && weights?.[row] !== 0) counts[values[row]]++;
+  return chooseByCounts(categories, counts);
+}
+
+/** `counts` has the rows of each of the sorted `categories`. It is changed. */
+export function chooseByCounts(categories: readonly string[], counts: Float64Array): Categories {
+  const filled = sum(counts);
   const all = Array.from(counts.keys()).filter((index) => counts[index] > 0);
   const present = joinRareSpellings(all, counts, categories);
   const isMany = present.length > MANY || (present.length > FEW && present.length > filled / 2);
@@ -46,7 +49,7 @@ export function chooseCategories({ values, categories }: Column, weights: Float6
 }
 
 /** `indices` without the rare spellings of each word that has one usual spelling, which gains their `counts`. */
-function joinRareSpellings(indices: number[], counts: Int32Array, categories: readonly string[]): number[] {
+function joinRareSpellings(indices: number[], counts: Float64Array, categories: readonly string[]): number[] {
   // Spares a column of ids the folding.
   if (!indices.some((index) => counts[index] >= 3)) return indices;
   for (const spellings of groupByFold(indices, (index) => categories[index]).values()) {

@@ -101,18 +101,27 @@ export function classTotals(
 
 /** Refuses a rare label that is a common one but for letter case, spacing or Unicode width. */
 export function checkSpellings(classes: readonly Label[], indices: ArrayLike<number>): void {
-  if (typeof classes[0] !== "string") return;
-  const counts = classTotals(indices, classes.length, null);
+  if (typeof classes[0] === "string")
+    checkSpellingCounts(classes, classTotals(indices, classes.length, null), indices);
+}
+
+/** `checkSpellings` from the rows of each class. With `indices`, its error also says where the rare label is. */
+export function checkSpellingCounts(
+  classes: readonly Label[],
+  counts: Float64Array,
+  indices?: ArrayLike<number>,
+): void {
   const commonest = new Map<string, number>();
   for (const k of [...classes.keys()].sort((a, b) => counts[b] - counts[a])) {
-    const folded = foldText(classes[k] as string);
+    const folded = foldText(String(classes[k]));
     const usual = commonest.get(folded) ?? k;
     commonest.set(folded, usual);
     if (counts[k] > RARE_SPELLING_SHARE * counts[usual]) continue;
+    const place = indices ? `, first at row ${Array.prototype.indexOf.call(indices, k)}` : "";
     throw new CoppiceError(
       "INVALID_TARGET",
       `y has ${show(classes[usual])} in ${counted(counts[usual], "row")} and ${show(classes[k])} in ` +
-        `${counted(counts[k], "row")}, first at row ${Array.prototype.indexOf.call(indices, k)}. ` +
+        `${counted(counts[k], "row")}${place}. ` +
         "Spell them alike or, if they are two classes, give them names that differ by more than case and spacing.",
     );
   }

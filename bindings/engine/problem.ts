@@ -40,6 +40,8 @@ export interface Problem {
   readonly task: Task | null;
   /** `y`, if it has been read. */
   readonly target?: TaggedTarget;
+  /** The columns as trees read them, where the rows are a sample of files that have settled the schema. */
+  readonly settled?: EncodedColumns;
   /** The columns as trees read them, where fits on one table share the work of ranking them. */
   encode?(categorical: readonly ColumnKey[]): EncodedColumns;
 }

@@ -5,8 +5,8 @@ import { queueExecutor, startWorker } from "coppice/queue";
 import { describe, expect, test } from "vitest";
 import { OWN_VERSION } from "../../addons/queue/protocol";
 import { Store } from "../../addons/queue/store";
-import { expectError } from "../support/expect";
-import { atStep, cluster, digest, expectRejection, LONG, longFit } from "./support";
+import { expectError, expectRejection } from "../support/expect";
+import { atStep, cluster, digest, LONG, longFit } from "./support";
 
 const { X, y } = LONG;
 const smallFit = (executor) =>

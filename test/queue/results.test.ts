@@ -21,8 +21,9 @@ import {
 } from "coppice";
 import { loadTitanic } from "coppice/datasets";
 import { expect, test } from "vitest";
+import { expectRejection } from "../support/expect";
 import { COLUMNS, randomTable } from "../support/tables";
-import { cluster, digest, expectRejection, LONG } from "./support";
+import { cluster, digest, LONG } from "./support";
 
 const titanic = loadTitanic();
 const columns = Object.keys(COLUMNS);

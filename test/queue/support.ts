@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { CoppiceError, RandomForestRegressor, saveModel } from "coppice";
+import { RandomForestRegressor, saveModel } from "coppice";
 import { queueExecutor, startWorker } from "coppice/queue";
 import { Redis } from "ioredis";
-import { expect, onTestFinished } from "vitest";
+import { onTestFinished } from "vitest";
 import { RedisServer } from "../../scripts/redis";
 import { randomTable } from "../support/tables";
 
@@ -77,15 +77,4 @@ export function longFit() {
 /** Calls `action` once, when so many steps are done. */
 export function atStep(step, action) {
   return ({ done }) => done === step && action();
-}
-
-export async function expectRejection(promise, code, ...parts) {
-  const error = await promise.then(
-    () => undefined,
-    (thrown) => thrown,
-  );
-  expect(error).toBeInstanceOf(CoppiceError);
-  expect(error.code, error.message).toBe(code);
-  for (const part of parts) expect(error.message).toMatch(part);
-  return error;
 }

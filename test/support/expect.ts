@@ -9,6 +9,20 @@ export function expectError(action, code, ...parts) {
   } catch (thrown) {
     error = thrown;
   }
+  checkError(error, code, parts);
+}
+
+/** `expectError` for a promise. It gives the error. */
+export async function expectRejection(promise, code, ...parts) {
+  const error = await promise.then(
+    () => undefined,
+    (thrown) => thrown,
+  );
+  checkError(error, code, parts);
+  return error;
+}
+
+function checkError(error, code, parts) {
   expect(error).toBeInstanceOf(CoppiceError);
   expect(error.code, error.message).toBe(code);
   for (const part of parts) expect(error.message).toMatch(part);

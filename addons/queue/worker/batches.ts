@@ -3,9 +3,11 @@
 import { setMaxListeners } from "node:events";
 import { GROW_JOB, type GrowInput } from "../../../bindings/engine/grow-job.js";
 import { CLASSES } from "../../../bindings/load-model.js";
-import { unpack } from "../../../bindings/models/base/codec.js";
+import { pack, unpack } from "../../../bindings/models/base/codec.js";
 import { REMOTE_JOBS } from "../checks/jobs.js";
 import { demand } from "../checks/rules.js";
+import { FILE_JOBS } from "../files/jobs.js";
+import type { FileHost } from "../files/reading.js";
 import { aPlan } from "../protocol.js";
 import type { Store } from "../store.js";
 import { BatchGone, FieldCache } from "./field-cache.js";
@@ -23,7 +25,11 @@ export class Batches {
   readonly #threads = new Threads();
   readonly #fields: FieldCache;
 
-  constructor(private readonly store: Store) {
+  /** `files` is `undefined` if the worker reads none. */
+  constructor(
+    private readonly store: Store,
+    private readonly files: Omit<FileHost, "signal"> | undefined,
+  ) {
     this.#fields = new FieldCache(store);
   }
 
@@ -79,8 +85,7 @@ export class Batches {
     if (text === null) throw new BatchGone();
     const plan: unknown = JSON.parse(text);
     demand(aPlan.accepts(plan), "its plan");
-    const remote = REMOTE_JOBS.get(plan.job);
-    demand(remote !== undefined, "the name of its job");
+    const load = this.#loaderOf(plan.job);
     batch.fieldNames.push(...Object.values(plan.input).map(({ name }) => name));
     // The batch before this one has most likely just closed, and its memory is needed now.
     await this.sweep();
@@ -89,11 +94,29 @@ export class Batches {
       await this.#fields.get(id, stored),
     ]);
     const message = { record: Object.fromEntries(await Promise.all(fields)) };
-    const input = unpack(message, CLASSES);
-    remote.check(input);
-    return remote.job === GROW_JOB
-      ? this.#threads.trees(input as GrowInput)
-      : this.#threads.fits(plan.job, message);
+    return load(unpack(message, CLASSES), message);
+  }
+
+  /** How to check and load the input of the job of this name. */
+  #loaderOf(name: string): (input: unknown, message: unknown) => Runner {
+    const { files } = this;
+    const fileJob = FILE_JOBS.find((job) => job.name === name);
+    if (files && fileJob) {
+      return (input) => {
+        fileJob.check(input as never);
+        const run: Runner["run"] = async (task, signal) =>
+          pack(await fileJob.run(input as never, task, { ...files, signal }));
+        return { run, release() {} };
+      };
+    }
+    const remote = REMOTE_JOBS.get(name);
+    demand(remote !== undefined, "the name of its job");
+    return (input, message) => {
+      remote.check(input);
+      return remote.job === GROW_JOB
+        ? this.#threads.trees(input as GrowInput)
+        : this.#threads.fits(name, message);
+    };
   }
 }
 

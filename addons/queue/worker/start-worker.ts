@@ -9,6 +9,7 @@ import { aFunction, aString, orNull, wholeNumber } from "../../../bindings/base/
 import { coreCount } from "../../../bindings/runtime/cores.js";
 import { Address, URL_RULE } from "../address.js";
 import { type BullMq, connect, createClient, loadLibraries, unavailable } from "../connect.js";
+import { type Locate, under } from "../files/locate.js";
 import { aTicket, type Outcome, OWN_VERSION, type Presence, QUEUES, toPieces } from "../protocol.js";
 import { PREFIX, Store } from "../store.js";
 import { Batches } from "./batches.js";
@@ -61,11 +62,12 @@ const RETRIED: readonly ErrorCode[] = ["WORKER_FAILED", "OUT_OF_MEMORY"];
 export async function startWorker(options: WorkerOptions): Promise<QueueWorker> {
   const resolved = resolveOptions("startWorker", RULES, options);
   const address = new Address("startWorker", resolved.url);
+  const locate = resolved.folder === null ? undefined : await under(resolved.folder);
   const libraries = await loadLibraries();
   // BullMQ requires that a worker's commands wait for a connection for ever.
   const persistent = { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MILLISECONDS };
   const redis = createClient(libraries, address, SOCKET_MILLISECONDS, persistent);
-  const worker = new RedisWorker(libraries.bullmq, redis, address, resolved);
+  const worker = new RedisWorker(libraries.bullmq, redis, address, resolved, locate);
   await worker.start();
   let closed: Promise<void> | undefined;
   return { close: () => (closed ??= worker.close()) };
@@ -85,11 +87,12 @@ class RedisWorker {
     private readonly redis: Redis,
     private readonly address: Address,
     private readonly options: Resolved<WorkerOptions>,
+    locate: Locate | undefined,
   ) {
     this.#store = new Store(redis);
-    this.#batches = new Batches(this.#store);
     const threads = options.threads ?? coreCount();
-    this.#presence = { id: randomUUID(), version: OWN_VERSION, threads, readsFiles: options.folder !== null };
+    this.#batches = new Batches(this.#store, locate && { locate, threads });
+    this.#presence = { id: randomUUID(), version: OWN_VERSION, threads, readsFiles: locate !== undefined };
   }
 
   async start(): Promise<void> {

@@ -89,6 +89,7 @@ function readColumns(
   weights: Float64Array | null,
   run: Run,
 ): EncodedColumns {
+  if (problem.settled) return problem.settled;
   if (problem.encode && run.isInline && !weights?.includes(0)) return problem.encode(categorical);
   const { schema, features } = learnSchema(problem.source, categorical, weights);
   return { schema, columns: features };
