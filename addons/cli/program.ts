@@ -4,10 +4,12 @@ import { createRequire } from "node:module";
 import { constants } from "node:os";
 import { Command, CommanderError } from "commander";
 import { CoppiceError } from "../../bindings/base/errors.js";
+import { withoutPassword } from "../../bindings/base/text.js";
+import { addWorker } from "./commands/worker.js";
 import { type Host, type StopSignal, Terminal } from "./terminal.js";
 
 /** Each adds one subcommand. It imports what does the work only when it runs, so that `--help` is quick. */
-const COMMANDS: readonly ((program: Command, terminal: Terminal) => void)[] = [];
+const COMMANDS: readonly ((program: Command, terminal: Terminal) => void)[] = [addWorker];
 
 const FAILURE = 1;
 const MISUSE = 2;
@@ -25,6 +27,7 @@ export async function run(args: readonly string[], host: Host): Promise<Exit> {
     .configureOutput({
       writeOut: (text) => host.stdout.write(text),
       writeErr: (text) => host.stderr.write(text),
+      outputError: (text, write) => write(withoutPassword(text)),
     })
     .exitOverride();
   for (const add of COMMANDS) add(program, terminal);

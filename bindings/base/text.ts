@@ -7,8 +7,7 @@ const MAX_SHOWN_ITEMS = 8;
 /** Any value, short enough for an error message. */
 export function show(value: unknown): string {
   if (typeof value === "string") {
-    // A queue's URL that was given in the wrong place may hold a password.
-    const text = value.replace(/^(rediss?:\/\/).*@/s, "$1***@");
+    const text = withoutPassword(value);
     const fits = text.length <= MAX_SHOWN_CHARACTERS;
     return JSON.stringify(fits ? text : `${text.slice(0, MAX_SHOWN_CHARACTERS)}…`);
   }
@@ -19,6 +18,11 @@ export function show(value: unknown): string {
   if (value instanceof Date) return `the date ${value.toJSON() ?? "Invalid Date"}`;
   const kind = Object.getPrototypeOf(value)?.constructor?.name ?? "Object";
   return kind === "Object" ? "an object" : `an object of class ${kind}`;
+}
+
+/** A queue's URL may hold a password, and may have been given in the wrong place. */
+export function withoutPassword(text: string): string {
+  return text.replace(/(rediss?:\/\/).*@/s, "$1***@");
 }
 
 /** The first few of `values`, for an error message. */
