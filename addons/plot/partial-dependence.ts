@@ -1,7 +1,7 @@
 import { type OptionRules, type Resolved, resolveOptions } from "../../bindings/base/options.js";
 import { arrayOf, aString, rule, wholeNumber } from "../../bindings/base/rules.js";
 import { counted, grouped } from "../../bindings/base/text.js";
-import { formatDate } from "../../bindings/data/describe.js";
+import { formatDate, shortenInstants } from "../../bindings/data/describe.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import { isList } from "../../bindings/data/list.js";
 import type { PartialDependence } from "../../bindings/inspection/partial-dependence.js";
@@ -9,7 +9,7 @@ import { chart, curve, heightFor } from "./draw/chart.js";
 import { type Figure, innerWidth, render } from "./draw/figure.js";
 import { heatmap, shadeKey } from "./draw/heatmap.js";
 import { dotKey, lineKey } from "./draw/legend.js";
-import { extent, formatAlike, formatColumn, formatWithin, shortenInstants } from "./draw/numbers.js";
+import { extent, formatAlike, formatColumn, formatWithin } from "./draw/numbers.js";
 import { rowChart } from "./draw/rows.js";
 import { type Attributes, circle } from "./draw/svg.js";
 import { AXES_RULES, type AxesOptions, aNumberList, hasFields, notDrawable } from "./options.js";

@@ -11,7 +11,7 @@ import {
 } from "../../bindings/base/rules.js";
 import { counted } from "../../bindings/base/text.js";
 import { type Column, cellAt } from "../../bindings/data/column.js";
-import { formatDate } from "../../bindings/data/describe.js";
+import { formatDate, shortenInstants } from "../../bindings/data/describe.js";
 import { aLabel } from "../../bindings/data/labels.js";
 import { Matrix } from "../../bindings/data/matrix.js";
 import { columnsOf, Table } from "../../bindings/data/table.js";
@@ -20,14 +20,7 @@ import { OUTPUT_UNITS } from "../../bindings/inspection/units.js";
 import { type Color, RAMP } from "./draw/colors.js";
 import { type Figure, innerWidth, render } from "./draw/figure.js";
 import { boxKey, dotKey, rampKey } from "./draw/legend.js";
-import {
-  extent,
-  formatColumn,
-  formatNumber,
-  formatSigned,
-  formatWithin,
-  shortenInstants,
-} from "./draw/numbers.js";
+import { extent, formatColumn, formatNumber, formatSigned, formatWithin } from "./draw/numbers.js";
 import { type Row, rowChart } from "./draw/rows.js";
 import { type Content, circle, line, rectangle } from "./draw/svg.js";
 import { hasFields, LIST_RULES, type ListOptions, notDrawable } from "./options.js";

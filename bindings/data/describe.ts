@@ -41,6 +41,11 @@ export function formatDate(milliseconds: number): string {
   return (new Date(milliseconds).toJSON() ?? String(milliseconds)).replace("T00:00:00.000Z", "");
 }
 
+/** `text` with each ISO instant in it written shorter: "2024-01-31 12:00". */
+export function shortenInstants(text: string): string {
+  return text.replace(/T(\d\d:\d\d\S*?)(?:(?::00)?\.000)?Z/g, " $1");
+}
+
 export function formatTable(columns: readonly Column[], rowCount: number): string {
   const rows = Array.from({ length: Math.min(rowCount, SHOWN_ROWS) }, (_, row) => row);
   const blocks = columns.slice(0, SHOWN_COLUMNS).map((column) => {

@@ -1,9 +1,9 @@
 // What both forms of the plot of bins draw.
 
+import { shortenInstants } from "../../../bindings/data/describe.js";
 import type { Binning } from "../../../bindings/models/binning/binning.js";
 import type { Bin, ProfilePoint } from "../../../bindings/models/binning/report.js";
 import type { Axis } from "../draw/axis.js";
-import { shortenInstants } from "../draw/numbers.js";
 import type { Attributes, Content, Point } from "../draw/svg.js";
 
 export const MEAN: Attributes = { stroke: "red", "stroke-width": 3 };

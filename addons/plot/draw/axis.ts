@@ -1,10 +1,10 @@
 // Turns values into positions, and chooses ticks whose labels have room.
 
 import { scaleLinear, scaleLog, scaleSymlog, scaleUtc } from "d3-scale";
-import { formatDate } from "../../../bindings/data/describe.js";
+import { formatDate, shortenInstants } from "../../../bindings/data/describe.js";
 import { MARGIN, paragraph } from "./figure.js";
 import type { Block } from "./legend.js";
-import { formatAlike, formatNumber, shortenInstants } from "./numbers.js";
+import { formatAlike, formatNumber } from "./numbers.js";
 import { line, shifted } from "./svg.js";
 import { BODY, label, SMALL, textWidth } from "./text.js";
 

@@ -61,11 +61,6 @@ export function formatColumn(values: readonly number[]): string[] {
   return formatAlike(values, extent(values.map(Math.abs))[1] / 100 || 1);
 }
 
-/** `text` with each ISO instant in it written shorter: "2024-01-31 12:00". */
-export function shortenInstants(text: string): string {
-  return text.replace(/T(\d\d:\d\d\S*?)(?:(?::00)?\.000)?Z/g, " $1");
-}
-
 /** The least and the greatest of the values in `lists`. */
 export function extent(...lists: ArrayLike<number>[]): [least: number, greatest: number] {
   let least = Number.POSITIVE_INFINITY;

@@ -2,9 +2,9 @@
 
 import { counted } from "../../../bindings/base/text.js";
 import type { Cell, Column, ColumnType } from "../../../bindings/data/column.js";
-import { formatDate, summarise } from "../../../bindings/data/describe.js";
+import { formatDate, shortenInstants, summarise } from "../../../bindings/data/describe.js";
 import { columnsOf } from "../../../bindings/data/table.js";
-import { formatNumber, formatShare, shortenInstants } from "../draw/numbers.js";
+import { formatNumber, formatShare } from "../draw/numbers.js";
 import type { Subject } from "./findings.js";
 import { explained, type Html, html, type Part, paragraph, section, table } from "./html.js";
 import type { Reliance } from "./reliance.js";

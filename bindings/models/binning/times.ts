@@ -1,6 +1,6 @@
 // Writes dates and durations as people read them: "2024-06-20 13:45" and "22:28".
 
-import { formatDate } from "../../data/describe.js";
+import { formatDate, shortenInstants } from "../../data/describe.js";
 import type { Field } from "../../data/schema.js";
 
 export interface TimeScale {
@@ -18,7 +18,8 @@ const DAY = 24 * HOUR;
 
 /** `null` unless the column holds dates, which are milliseconds, or durations, which are minutes. */
 export function timeScaleOf({ type, notation: { durations } }: Field): TimeScale | null {
-  if (type === "date") return scaleOf(1, [DAY, MINUTE, SECOND], writeInstant);
+  if (type === "date")
+    return scaleOf(1, [DAY, MINUTE, SECOND], (instant) => shortenInstants(formatDate(instant)));
   if (type !== "number" || !durations) return null;
   return scaleOf(MINUTE, [MINUTE, SECOND], (milliseconds) => writeDuration(milliseconds, durations));
 }
@@ -35,10 +36,6 @@ function scaleOf(size: number, units: readonly number[], write: (milliseconds: n
     isWhole: (value, unit) => Math.abs(value * size - roundDown(value, unit)) < 1e-3,
     write: (value, unit = 1 / size) => write(roundDown(value, unit)),
   };
-}
-
-function writeInstant(milliseconds: number): string {
-  return formatDate(milliseconds).replace(/T(\d\d:\d\d\S*?)(?:(?::00)?\.000)?Z$/, " $1");
 }
 
 /** In the column's own notation, so that the text reads back as the same duration. */
