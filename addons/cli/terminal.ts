@@ -14,6 +14,11 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export type StopSignal = (typeof SIGNALS)[number];
 
+/** Keeps a file's text from steering the terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?!\n)\p{Cc}/gu, " ");
+}
+
 export class Terminal {
   /** The signal that interrupted the work. */
   stoppedBy: StopSignal | undefined;
@@ -23,6 +28,11 @@ export class Terminal {
   constructor(readonly host: Host) {
     // A failed write of results rejects `print`. A note that cannot be written is no reason to stop.
     for (const stream of [host.stdout, host.stderr]) stream.on("error", () => {});
+  }
+
+  /** What to read for a path that the user gave. */
+  source(path: string): string | Readable {
+    return path === "-" ? this.host.stdin : path;
   }
 
   /** Writes a result, and waits until the reader has taken it. */
@@ -41,7 +51,7 @@ export class Terminal {
   /** A line that `--quiet` does not hold back. */
   warn(line: string): void {
     this.clearStatus();
-    this.host.stderr.write(`${line}\n`);
+    this.host.stderr.write(`${printable(line)}\n`);
   }
 
   /** A line that the next one replaces. Only a terminal gets it. */

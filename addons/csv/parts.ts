@@ -23,6 +23,8 @@ const MAX_ROW_CHARACTERS = 2 ** 26;
 export interface PartOptions {
   /** Whether a column is to be read. A file without names gives all its columns. */
   readonly needs?: (name: string) => boolean;
+  /** Is told the names of all the file's columns, before any table is given. */
+  readonly onNames?: (names: readonly string[]) => void;
   /** About how many characters make a part. */
   readonly partSize?: number;
 }
@@ -83,7 +85,7 @@ class PartReader {
   constructor(
     top: string,
     private readonly settings: CsvSettings,
-    { needs, partSize = PART_CHARACTERS }: PartOptions,
+    { needs, onNames, partSize = PART_CHARACTERS }: PartOptions,
     isWhole: boolean,
   ) {
     const file = prepareText(top, isWhole ? settings : { ...settings, skipFooter: 0 });
@@ -94,10 +96,9 @@ class PartReader {
     this.#partSize = this.#wanted = partSize;
     const { header } = this.#layout;
     const columns = allColumns(header);
-    checkColumnOptions(
-      columns.map(({ name }) => name),
-      settings,
-    );
+    const names = columns.map(({ name }) => name);
+    checkColumnOptions(names, settings);
+    onNames?.(names);
     if (needs && header.hasNames) this.#place = { ...TOP, kept: columns.filter(({ name }) => needs(name)) };
   }
 

@@ -14,12 +14,12 @@ import { type FileSource, type OpenFile, openFile } from "./open.js";
 
 export type { FileSource };
 
-/** Parquet declares its own layout and notation, so only `types`, `onInvalid` and `needs` bear on it. */
+/** Parquet declares its own layout and notation, so only `types`, `onInvalid`, `needs` and `onNames` bear on it. */
 export interface FileOptions extends CsvOptions, PartOptions {}
 
 /** The whole file as one table. It may have more columns than `needs` asks for. */
 export async function readTable(source: FileSource, options: FileOptions = {}): Promise<Table> {
-  const { needs, partSize, ...csv } = options;
+  const { needs, onNames, partSize, ...csv } = options;
   const file = await openFile(source);
   if (file.format === "parquet") {
     const parquet = await openParquet(source, file);
@@ -37,7 +37,9 @@ export async function readTable(source: FileSource, options: FileOptions = {}): 
     );
     chunks.push(chunk);
   }
-  return readCsv(Buffer.concat(chunks.splice(0)), csv);
+  const table = readCsv(Buffer.concat(chunks.splice(0)), csv);
+  onNames?.(table.names);
+  return table;
 }
 
 /**
@@ -45,10 +47,10 @@ export async function readTable(source: FileSource, options: FileOptions = {}): 
  * part types its columns by its own cells, and a `Schema` reads every part alike. Errors of the file system pass through.
  */
 export async function* readParts(source: FileSource, options: FileOptions = {}): AsyncGenerator<Table> {
-  const { needs, partSize, ...csv } = options;
+  const { needs, onNames, partSize, ...csv } = options;
   const settings = resolveCsvOptions(csv);
   const file = await openFile(source);
-  if (file.format === "csv") return yield* readCsvParts(file.bytes, settings, { needs, partSize });
+  if (file.format === "csv") return yield* readCsvParts(file.bytes, settings, options);
   const parquet = await openParquet(source, file);
   yield* parquet.parts(parquetSettings(parquet, options));
 }
@@ -75,6 +77,10 @@ async function readRange(path: string, start: number, end: number): Promise<Arra
   }
 }
 
-function parquetSettings({ names }: ParquetFile, { needs, types, onInvalid }: FileOptions): ParquetSettings {
+function parquetSettings(
+  { names }: ParquetFile,
+  { needs, onNames, types, onInvalid }: FileOptions,
+): ParquetSettings {
+  onNames?.(names);
   return resolveParquetOptions({ columns: needs && names.filter(needs), types, onInvalid });
 }

@@ -58,9 +58,12 @@ export class Schema implements SavedSchema {
     return this.encode(this.#match(source), source.rowCount);
   }
 
-  /** The columns of `source` with the fitted names, order and types, and their unseen categories. */
-  readColumns(source: Source): Column[] {
-    return this.#match(source).map((column, j) => this.#readers[j].respell(column));
+  /**
+   * The columns of `source` with the fitted names, order and types, and their unseen categories. The parts of one file
+   * share `passes`, so that they are held to one notation.
+   */
+  readColumns(source: Source, passes?: Pass[]): Column[] {
+    return this.#match(source, passes).map((column, j) => this.#readers[j].respell(column));
   }
 
   save(): SavedSchema {
@@ -87,10 +90,9 @@ export class Schema implements SavedSchema {
     return new LoneRow(this.names, cells, hasMissing);
   }
 
-  #match(source: Source): Column[] {
+  #match(source: Source, passes: Pass[] = []): Column[] {
     const inputOf =
       source.rowCount === 0 ? () => [] : matchColumns(this.#trainingNames, this.hasNames, source);
-    const passes: Pass[] = [];
     const columns = this.#readers.map((reader, j) => reader.read(inputOf(this.fields[j], j), passes));
     checkOneNotation(passes);
     return columns;

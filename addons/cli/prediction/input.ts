@@ -1,0 +1,77 @@
+// Reads each part of a file as the model's columns, so that the parts together fare as the whole file would.
+
+import { foldText } from "../../../bindings/base/text.js";
+import type { Column } from "../../../bindings/data/column.js";
+import { columnValues } from "../../../bindings/data/column.js";
+import { ColumnIndex } from "../../../bindings/data/names.js";
+import type { Schema } from "../../../bindings/data/schema.js";
+import { SOURCE } from "../../../bindings/data/source.js";
+import { hasNames, Table } from "../../../bindings/data/table.js";
+import type { Pass } from "../../../bindings/data/value-reader.js";
+import { cellsOf } from "../../../bindings/data/written.js";
+import type { OutputColumn } from "../output/rows.js";
+import { misuse } from "../wording.js";
+
+export class ModelInput {
+  readonly #folds: ReadonlySet<string>;
+  /** What earlier parts showed of the file's notation. */
+  #passes: Pass[] = [];
+
+  /** `kept` names the columns that are copied to the output. */
+  constructor(
+    private readonly schema: Schema,
+    private readonly kept: readonly string[] | "all",
+  ) {
+    this.#folds = new Set(schema.names.map(fold));
+  }
+
+  /** Whether a column of the file may be one of the model's, or is to be copied. */
+  readonly needs = (name: string): boolean =>
+    this.kept === "all" || this.kept.includes(name) || !this.schema.hasNames || this.#folds.has(fold(name));
+
+  /** Checks the file's names before any row is read. */
+  readonly onNames = (names: readonly string[]): void => {
+    const index = new ColumnIndex(names);
+    for (const name of this.kept === "all" ? [] : this.kept) index.find(name, " Check --keep.");
+  };
+
+  features(part: Table): Table {
+    const { schema } = this;
+    // A file without a header gave its columns these names when the model was fitted on it.
+    const isByStandIns =
+      !hasNames(part) && schema.hasNames && schema.names.every((name) => part.names.includes(name));
+    if (!schema.hasNames && part.names.length !== schema.names.length) {
+      throw misuse(
+        `The model has ${schema.names.length} columns without names, and the file has ${part.names.length}. ` +
+          "List the model's columns in order with --columns.",
+      );
+    }
+    const columns = schema.readColumns((isByStandIns ? part.select(part.names) : part)[SOURCE], this.#passes);
+    this.#passes = firstOfEachKind(this.#passes);
+    return new Table(columns, part.rowCount, schema.hasNames);
+  }
+
+  /** The columns to copy: as they were written, or for JSON as values. */
+  copied(part: Table, asValues: boolean): OutputColumn[] {
+    const columns = (this.kept === "all" ? part : part.select(this.kept))[SOURCE]
+      .columns as readonly Column[];
+    return columns.map((column) => ({
+      name: column.name,
+      cells: asValues ? columnValues(column) : cellsOf(column),
+    }));
+  }
+}
+
+function fold(name: string): string {
+  return foldText(name).replaceAll("_", "");
+}
+
+/** One pass of each finding says all that many would. */
+function firstOfEachKind(passes: readonly Pass[]): Pass[] {
+  const kinds = new Map<string, Pass>();
+  for (const pass of passes) {
+    const kind = [pass.choice, pass.assumed === undefined, pass.foreign === undefined].join();
+    if (!kinds.has(kind)) kinds.set(kind, pass);
+  }
+  return [...kinds.values()];
+}

@@ -1,0 +1,94 @@
+// `coppice predict`
+
+import { counted } from "../../../bindings/base/text.js";
+import type { Schema } from "../../../bindings/data/schema.js";
+import type { Table } from "../../../bindings/data/table.js";
+import type { Estimator, TableState } from "../../../bindings/models/base/estimator.js";
+import { stateOf } from "../../../bindings/models/base/model.js";
+import type { CsvOptions } from "../../csv/options.js";
+import { readParts, readTable } from "../../files/read.js";
+import { thinnedRows } from "../../plot/thinning.js";
+import { type ImportFlags, type OutputFlags, readingOptions } from "../flags.js";
+import { Outputs } from "../output/file.js";
+import { csvHeader, csvRows, jsonRows, type OutputColumn } from "../output/rows.js";
+import type { Terminal } from "../terminal.js";
+import { misuse, onRows } from "../wording.js";
+import { type AnswerFlags, answerOf } from "./answers.js";
+import { ModelInput } from "./input.js";
+import { openModel } from "./model-file.js";
+
+interface PredictFlags extends CsvOptions, ImportFlags, OutputFlags, AnswerFlags {
+  readonly keep?: readonly string[];
+  readonly keepAll?: boolean;
+  readonly background?: string;
+  readonly threads?: number;
+}
+
+/** The time for reasons grows with these, and more would hardly change them. */
+const BACKGROUND_ROWS = 100;
+/** About this many cells are written at a time. */
+const WRITTEN_CELLS = 2 ** 15;
+
+export async function predict(
+  modelPath: string,
+  file: string,
+  flags: PredictFlags,
+  terminal: Terminal,
+): Promise<void> {
+  const { out = "-", json = false, threads } = flags;
+  const inputs = [modelPath, file, flags.background];
+  if (inputs.filter((path) => path === "-").length > 1)
+    throw misuse("Only one file can come from standard input.");
+  const outputs = await Outputs.check(terminal, [out], inputs, flags);
+  const model = await openModel(modelPath, flags, terminal);
+  const schemaOf = (): Schema => stateOf<TableState>(model as Estimator).schema;
+  const background =
+    flags.background === undefined
+      ? null
+      : await readBackground(flags.background, schemaOf(), flags, terminal);
+  const answer = answerOf(model, flags, background);
+  const input = new ModelInput(schemaOf(), flags.keepAll ? "all" : [...new Set(flags.keep)]);
+  const { needs, onNames } = input;
+  let done = 0;
+  await outputs.stream(out, async (write, signal) => {
+    let hasHeader = json;
+    for await (const part of readParts(terminal.source(file), { ...readingOptions(flags), needs, onNames })) {
+      const answers = await onRows(
+        (row) => done + row,
+        () => answer(input.features(part), { threads, signal }),
+      );
+      const columns = [...withFreeNames(input.copied(part, json), answers), ...answers];
+      if (!hasHeader) await write(csvHeader(columns));
+      hasHeader = true;
+      const step = Math.ceil(WRITTEN_CELLS / columns.length);
+      for (let start = 0; start < part.rowCount; start += step) {
+        await write((json ? jsonRows : csvRows)(columns, start, Math.min(start + step, part.rowCount)));
+      }
+      done += part.rowCount;
+      if (out !== "-" || !terminal.host.stdout.isTTY) terminal.status(`Predicted ${counted(done, "row")}`);
+    }
+  });
+  if (out !== "-") terminal.note(`Wrote ${counted(done, "prediction")} to ${out}.`);
+}
+
+async function readBackground(
+  path: string,
+  schema: Schema,
+  flags: PredictFlags,
+  terminal: Terminal,
+): Promise<Table> {
+  const input = new ModelInput(schema, []);
+  const table = await readTable(terminal.source(path), { ...readingOptions(flags), needs: input.needs });
+  return input.features(table).take(thinnedRows(table.rowCount, BACKGROUND_ROWS));
+}
+
+/** A copied column makes way for an answer of the same name, as when a file of predictions is predicted again. */
+function withFreeNames(copied: readonly OutputColumn[], answers: readonly OutputColumn[]): OutputColumn[] {
+  const own = new Set(answers.map(({ name }) => name));
+  const taken = new Set([...own, ...copied.map(({ name }) => name)]);
+  return copied.map(({ name, cells }) => {
+    let free = name;
+    while (own.has(name) && taken.has(free)) free += "_";
+    return { name: free, cells };
+  });
+}

@@ -1,0 +1,82 @@
+// Sets a fifth of the rows aside, fits on the rest and scores the fit.
+
+import { CoppiceError } from "../../../bindings/base/errors.js";
+import { counted, grouped, show } from "../../../bindings/base/text.js";
+import { takeRows } from "../../../bindings/data/list.js";
+import { readRelations, Timeline } from "../../../bindings/data/relations.js";
+import type { Estimator } from "../../../bindings/index.js";
+import { foldsFor } from "../../../bindings/models/folds/cv.js";
+import type { TrainingFlags } from "../flags.js";
+import { formatScores, type Scores, scoreModel } from "./scores.js";
+import type { Rows, Study } from "./study.js";
+import type { TargetValues } from "./target.js";
+
+const PARTS = 5;
+const LEAST_ROWS = 10;
+
+export interface Trial<M extends Estimator = Estimator> extends Scores {
+  /** It has seen none of `test`. */
+  readonly model: M;
+  readonly test: Rows;
+  /** Which rows were held out, in words that follow "scored on". */
+  readonly heldOut: string;
+}
+
+export async function runTrial<M extends Estimator>(
+  study: Study,
+  flags: TrainingFlags,
+  learn: (rows: Rows, label: string) => Promise<M>,
+): Promise<Trial<M>> {
+  const { train, test } = holdOut(study, flags.seed ?? 0);
+  const model = await learn(train, `Fitting on ${counted(train.X.rowCount, "row")}`);
+  const rows = `${grouped(test.X.rowCount)} held-out ${test.X.rowCount === 1 ? "row" : "rows"}`;
+  const how = [
+    flags.time !== undefined && `the latest by ${show(flags.time)}`,
+    flags.groups !== undefined && `with no ${show(flags.groups)} in common with the fitted ones`,
+  ];
+  const heldOut = [rows, ...how.filter(Boolean)].join(", ");
+  return { model, test, heldOut, ...scoreModel(model, train.y, test, study.classes) };
+}
+
+/** The latest rows, or else one of the library's own folds, which keep the class shares and whole groups. */
+function holdOut(study: Study, seed: number): { train: Rows; test: Rows } {
+  const { X, y, groups, time, task } = study;
+  if (X.rowCount < LEAST_ROWS) {
+    throw new CoppiceError(
+      "TOO_FEW_ROWS",
+      `The file has ${counted(X.rowCount, "row")} with a target. It takes ${LEAST_ROWS} to fit a model and score it.`,
+    );
+  }
+  const relations = readRelations({ groups, time }, X.rowCount);
+  if (time) {
+    const timeline = Timeline.of(X.rowCount, relations);
+    const cut = timeline.cutAt(X.rowCount - Math.round(X.rowCount / PARTS));
+    const test = timeline.rows(cut, X.rowCount);
+    const train = timeline.rows(0, cut, test);
+    if (train.length === 0) throw timeline.emptySide("Holding out the latest fifth", "Drop time.");
+    return { train: takeOf(study, train), test: takeOf(study, test) };
+  }
+  const parts = groups ? Math.min(PARTS, new Set(groups).size) : PARTS;
+  const { train, test } = foldsFor(parts, task, seed, relations).split(X, y, groups)[parts - 1];
+  return { train: takeOf(study, train), test: takeOf(study, test) };
+}
+
+function takeOf({ X, y, groups, time }: Rows, rows: ArrayLike<number>): Rows {
+  return {
+    X: X.take(rows as number[]),
+    y: takeRows(y, rows) as TargetValues,
+    groups: groups && takeRows(groups, rows),
+    time: time && takeRows(time, rows),
+  };
+}
+
+export function formatTrial(trial: Trial): string {
+  return `Scored on ${trial.heldOut}:\n\n${formatScores(trial)}`;
+}
+
+/** The part of a command's JSON that has the scores. */
+export function describeTrial({ test, scores }: Trial): object {
+  const side = (whose: "model" | "baseline"): object =>
+    Object.fromEntries(scores.map((score) => [score.key, score[whose]]));
+  return { heldOutRows: test.X.rowCount, scores: side("model"), baseline: side("baseline") };
+}

@@ -1,0 +1,84 @@
+// The command's words for the library's: flags for options, and "the target" for `y`.
+
+import type { Command } from "commander";
+import { CoppiceError } from "../../bindings/base/errors.js";
+import { renumberRows, reword } from "../../bindings/base/reword.js";
+
+const TERMS = {
+  "y is continuous, use a regressor": "the target is an amount, pass --task regression",
+  "Use a regressor": "Pass --task regression",
+  y: "the target",
+  X: "the data",
+  readCsv: "",
+  readParquet: "",
+  "Table.from": "",
+  toSql: "",
+  toOnnx: "",
+  loadModel: "",
+  fromOnnx: "",
+  fromXgboost: "",
+  fromLightgbm: "",
+};
+
+/** The flags that are not named after their options. */
+const RENAMED: Readonly<Record<string, string>> = {
+  randomState: "seed",
+  nBins: "bins",
+  nFeatures: "count",
+  posLabel: "positive",
+};
+
+/** A message of the library, as `command` would put it. An option that has no flag is given through `--set`. */
+export function inFlags(message: string, command: Command): string {
+  const option = (name: string, values: readonly unknown[]): string | undefined => {
+    const key = Object.hasOwn(RENAMED, name) ? RENAMED[name] : name;
+    const flags = command.options.filter((each) => each.attributeName() === key);
+    const [flag] = flags;
+    if (flag && values.length === 0) return flag.long;
+    if (flag) {
+      const spell = (value: unknown): string =>
+        typeof value === "boolean"
+          ? (flags.find(({ negate }) => negate !== value) ?? flag).flags
+          : `${flag.long} ${quoted(valueText(value))}`;
+      return values.map(spell).join(" or ");
+    }
+    const hasSet = command.options.some(({ long }) => long === "--set");
+    // A bare word, or the name of a function, is no sure sign of an option.
+    if (!hasSet || values.length === 0) return undefined;
+    return values.map((value) => `--set ${quoted(`${name}=${valueText(value)}`)}`).join(" or ");
+  };
+  return reword(message, { option, terms: TERMS });
+}
+
+function valueText(value: unknown): string {
+  if (typeof value === "string") return value === "\t" ? "tab" : value;
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
+  return Object.entries(value)
+    .map((entry) => entry.join("="))
+    .join();
+}
+
+/** `word` as it must be typed in a shell. */
+export function quoted(word: string): string {
+  return /^[\w.,:=/@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** Names as the value of a flag that takes a list. */
+export function listed(...names: string[]): string {
+  return quoted(names.some((name) => /^\[|,/.test(name)) ? JSON.stringify(names) : names.join());
+}
+
+/** Runs `work` on some of a file's rows, so that its errors count the file's rows. */
+export async function onRows<T>(placeOf: (row: number) => number, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof CoppiceError)) throw error;
+    throw new CoppiceError(error.code, renumberRows(error.message, placeOf), { cause: error });
+  }
+}
+
+/** An error in how the command was called. */
+export function misuse(message: string): CoppiceError {
+  return new CoppiceError("INVALID_OPTION", message);
+}
