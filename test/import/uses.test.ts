@@ -3,6 +3,7 @@
 import { loadModel, partialDependence, saveModel, shapValues } from "coppice";
 import { toOnnx } from "coppice/onnx";
 import { plotTree } from "coppice/plot";
+import { loadPredictor } from "coppice/predict";
 import { describe, expect, test } from "vitest";
 import { Schema } from "../../bindings/data/schema";
 import { stateOf, withState } from "../../bindings/models/base/model";
@@ -22,6 +23,10 @@ describe.each(VARIED)("$title of $maker", ({ open, rows }) => {
     expect(shapValues(whole, rows, explained).values).toEqual(shapValues(model, rows, explained).values);
     expect(plotTree(whole)).toBe(plotTree(model));
     expectError(() => compact.featureImportances, "UNSUPPORTED");
+  });
+
+  test("is served by the small predictor", () => {
+    expect(outputsOf(loadPredictor(saveModel(model, { compact: true })), rows)).toEqual(expected);
   });
 
   test("is exported to ONNX", async () => {
