@@ -4,7 +4,6 @@ import { check, type OptionRules, resolveOptions } from "../base/options.js";
 import { arrayOf, numberFrom, oneOf, type Rule, recordOf, rule, wholeNumber } from "../base/rules.js";
 import { show } from "../base/text.js";
 import { type Cell, type Column, type ColumnValues, columnValues } from "../data/column.js";
-import type { Features } from "../data/features.js";
 import { readColumn } from "../data/infer.js";
 import type { Label } from "../data/labels.js";
 import { isList } from "../data/list.js";
@@ -16,8 +15,7 @@ import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 import { hasStatistics } from "../engine/ensemble.js";
 import type { Estimator } from "../models/base/estimator.js";
 import type { Classifier } from "../models/base/mixins.js";
-import { withCheckedCodes } from "../models/imported/codes.js";
-import type { ImportedState } from "../models/imported/state.js";
+import { readRows } from "../models/imported/codes.js";
 import { treeStateOf } from "../models/trees/tree-model.js";
 import { allocateResults } from "../predictor/predict.js";
 import type { TreeModelState } from "../predictor/trees.js";
@@ -194,10 +192,6 @@ function encodeGrid(trees: TreeModelState, table: Table, axes: Axes): Grid {
     const rows = withValues(copies, new Map([[feature, { values, categories }]]));
     return { feature, cells: readRows(trees, rows).column(feature) };
   });
-}
-
-function readRows(trees: TreeModelState, table: Table): Features {
-  return trees.schema.read("codeColumns" in trees ? withCheckedCodes(trees as ImportedState, table) : table);
 }
 
 function checkRecursion(

@@ -11,6 +11,7 @@ import type { Schema } from "../data/schema.js";
 import { copyOf, type Table, type TableInput } from "../data/table.js";
 import { type Estimator, isEstimator, type TableState } from "../models/base/estimator.js";
 import { stateOf } from "../models/base/model.js";
+import { readRows } from "../models/imported/codes.js";
 import { Equation } from "../models/linear/equation.js";
 import { treeStateOf } from "../models/trees/tree-model.js";
 import { kernelArray } from "../runtime/kernel-array.js";
@@ -140,7 +141,7 @@ function explainerOf(model: object): Explainer {
       classes,
       outputCount: ensemble.baseline.length,
       unit: ensemble.scoreUnit ? "score" : rawUnit(ensemble.link, classes.length),
-      read: (X) => schema.read(X),
+      read: (X) => readRows(trees, X),
       explain: (...task) => treeShap(ensemble, ...task),
     };
   }

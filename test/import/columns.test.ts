@@ -98,6 +98,7 @@ describe.each(["xgboost", "lightgbm"])("a model of %s", (library) => {
   test("takes codes unless they are named, and never text for codes", () => {
     const { open, rows, predictions } = latest(library, "category codes");
     expectError(() => open().predict([[1, 1, "Oslo"]]), "INVALID_CELL", "option categories");
+    expectError(() => shapValues(open(), [[1, 1, "Oslo"]]), "INVALID_CELL", "option categories");
     const named = {
       columns: ["size", "change", "town"],
       categories: { town: times(36, (code) => `town ${code}`) },

@@ -3,8 +3,10 @@ import { show } from "../../base/text.js";
 import { readNumber } from "../../data/cells.js";
 import type { Column } from "../../data/column.js";
 import { conformedColumns } from "../../data/conformed-columns.js";
+import type { Features } from "../../data/features.js";
 import { SOURCE } from "../../data/source.js";
 import type { TableInput } from "../../data/table.js";
+import type { TreeModelState } from "../../predictor/trees.js";
 import type { ImportedState } from "./state.js";
 
 /**
@@ -27,4 +29,9 @@ export function withCheckedCodes({ schema, codeColumns }: ImportedState, X: Tabl
     );
   }
   return table;
+}
+
+/** `X` as any tree model reads it, with the check on codes if the model has them. */
+export function readRows(state: TreeModelState, X: TableInput): Features {
+  return state.schema.read("codeColumns" in state ? withCheckedCodes(state as ImportedState, X) : X);
 }
