@@ -43,6 +43,8 @@ export interface Place {
   readonly firstRow: number;
   /** The columns to read. Without it, the rows decide which of the unnamed ones are kept. */
   readonly kept?: readonly KeptColumn[];
+  /** Is asked of each row in turn whether to read it. */
+  readonly keepsRow?: () => boolean;
 }
 
 export const TOP: Place = { firstLine: 1, firstRow: 0 };
@@ -62,6 +64,7 @@ export function readBody(text: string, { sample, header }: Layout, settings: Csv
     if (row.isMisquoted) throw misquoted(row);
     const { cells } = row;
     if (cells.length !== width && !isKept(row, header, dialect, settings)) return;
+    if (place.keepsRow?.() === false) return;
     if (lines.push(row.line) > expectedRows) checkTableSize(lines.length, width);
     for (let j = 0; j < stores.length; j++) stores[j].add(cells[positions[j]] ?? "");
     lastRow = row;

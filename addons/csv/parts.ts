@@ -1,6 +1,7 @@
 // Reads a file of any length as a sequence of tables. Its top settles the layout. The cuts fall between rows, at places
 // that depend on the text alone, and not on how the bytes arrive.
 
+import { allRows } from "../../bindings/base/arrays.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import { Table } from "../../bindings/data/table.js";
 import { allColumns, type Layout, type Place, readBody, TOP } from "./body.js";
@@ -25,6 +26,11 @@ export interface PartOptions {
   readonly needs?: (name: string) => boolean;
   /** Is told the names of all the file's columns, before any table is given. */
   readonly onNames?: (names: readonly string[]) => void;
+  /**
+   * Is asked once per row, in order, whether to keep it. The others are mostly not even read, so this is for a file that
+   * has been read before, and whose parts go through the `Schema` that was learned then.
+   */
+  readonly keepsRow?: () => boolean;
   /** About how many characters make a part. */
   readonly partSize?: number;
 }
@@ -47,6 +53,10 @@ export async function* readCsvParts(
   reader ??= new PartReader(top, settings, options, true);
   yield* reader.readyParts();
   yield reader.lastPart();
+}
+
+export function keptRows(table: Table, keepsRow: () => boolean): Table {
+  return table.take(allRows(table.rowCount).filter(keepsRow));
 }
 
 /** The text, in stretches that end in "\n". */
@@ -73,6 +83,7 @@ class PartReader {
   readonly #layout: Layout;
   readonly #ways = new Ways();
   readonly #partSize: number;
+  readonly #keepsRow: PartOptions["keepsRow"];
   /** Lines at the end of `#text` that may yet turn out to be the footer. */
   readonly #footerLines: number;
   /** Whole lines that are not read yet. They start at `#place`. */
@@ -85,7 +96,7 @@ class PartReader {
   constructor(
     top: string,
     private readonly settings: CsvSettings,
-    { needs, onNames, partSize = PART_CHARACTERS }: PartOptions,
+    { needs, onNames, keepsRow, partSize = PART_CHARACTERS }: PartOptions,
     isWhole: boolean,
   ) {
     const file = prepareText(top, isWhole ? settings : { ...settings, skipFooter: 0 });
@@ -93,6 +104,7 @@ class PartReader {
     this.#layout = findLayout(file, settings);
     this.#text = file.text;
     this.#nextLine = countLines(file.text) + 1;
+    this.#keepsRow = keepsRow;
     this.#partSize = this.#wanted = partSize;
     const { header } = this.#layout;
     const columns = allColumns(header);
@@ -132,15 +144,18 @@ class PartReader {
     const { settings } = this;
     const { header, sample } = this.#layout;
     const { firstLine, firstRow } = this.#place;
-    const body = readBody(text, this.#layout, settings, this.#place);
+    // The checks of a file's top and end need all their rows.
+    const keepsRow = firstLine === 1 || isLast ? undefined : this.#keepsRow;
+    const body = readBody(text, this.#layout, settings, { ...this.#place, keepsRow });
     if (firstLine === 1) checkRowsKept(body, header, sample, settings);
     const mayHaveTotals = isLast && settings.skipFooter === null;
     if (mayHaveTotals) checkFooterLabel(body);
     const { columns, invalidCells } = new ColumnReader(body, settings, this.#ways);
-    if (this.#ways.conflict) throw this.#ways.conflict;
+    if (this.#ways.conflict && !this.#keepsRow) throw this.#ways.conflict;
     if (mayHaveTotals && firstLine === 1) checkFooterSums(body, columns);
     const rowCount = body.lines.length;
     this.#place = { firstLine: firstLine + countLines(text), firstRow: firstRow + rowCount, kept: body.kept };
-    return new Table(columns, rowCount, header.hasNames, invalidCells);
+    const table = new Table(columns, rowCount, header.hasNames, invalidCells);
+    return this.#keepsRow && !keepsRow ? keptRows(table, this.#keepsRow) : table;
   }
 }

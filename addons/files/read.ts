@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { checkLimit } from "../../bindings/data/limits.js";
 import type { Table } from "../../bindings/data/table.js";
 import { type CsvOptions, resolveCsvOptions } from "../csv/options.js";
-import { type PartOptions, readCsvParts } from "../csv/parts.js";
+import { keptRows, type PartOptions, readCsvParts } from "../csv/parts.js";
 import { readCsv } from "../csv/read-csv.js";
 import { MAX_BYTES } from "../csv/text.js";
 import type { ParquetFile } from "../parquet/file.js";
@@ -47,12 +47,13 @@ export async function readTable(source: FileSource, options: FileOptions = {}): 
  * part types its columns by its own cells, and a `Schema` reads every part alike. Errors of the file system pass through.
  */
 export async function* readParts(source: FileSource, options: FileOptions = {}): AsyncGenerator<Table> {
-  const { needs, onNames, partSize, ...csv } = options;
+  const { needs, onNames, keepsRow, partSize, ...csv } = options;
   const settings = resolveCsvOptions(csv);
   const file = await openFile(source);
   if (file.format === "csv") return yield* readCsvParts(file.bytes, settings, options);
   const parquet = await openParquet(source, file);
-  yield* parquet.parts(parquetSettings(parquet, options));
+  for await (const part of parquet.parts(parquetSettings(parquet, options)))
+    yield keepsRow ? keptRows(part, keepsRow) : part;
 }
 
 /** Parquet is read from its end, so one that comes through a pipe is held whole. */

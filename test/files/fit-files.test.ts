@@ -126,6 +126,32 @@ describe("with samples", () => {
     expect(counts.filter((count) => Math.abs(count - 50) > 17)).toEqual([]);
   });
 
+  test("rows that the reader passes over in a long file change nothing, though those left may look like other types", async () => {
+    const note = "n".repeat(2000);
+    const rows = times(4000, (i) => {
+      const isRare = i % 9 === 0;
+      return [
+        i,
+        `1.${String(i % 1000).padStart(3, "0")}${isRare ? ",5" : ""}`,
+        isRare ? "A" : i % 3,
+        note,
+        isRare ? "x" : i % 2,
+      ].join(";");
+    });
+    const path = save(csvOf(";price;code;note;label", rows));
+    const options = { target: "label", drop: ["note"], sampleSize: 12 };
+    // Where rows may lack a target, all are read.
+    const [quick, plain] = [
+      await fitFiles(classifier(), path, options),
+      await fitFiles(classifier(), path, { ...options, onMissingTarget: "skip" }),
+    ];
+    expect(bytesOf(quick)).toBe(bytesOf(plain));
+    expect([quick.featureNamesIn, quick.classes]).toEqual([
+      ["price", "code"],
+      ["0", "1", "x"],
+    ]);
+  });
+
   test("a class and a category that most of them lack are in the model, which can be saved", async () => {
     const paths = [...PATHS, save(csvOf(HEADER, [[9, 1, "Rare", 100, "z"]]))];
     const forest = await fitFiles(classifier({ classWeight: "balanced" }), paths, sampled);

@@ -9,6 +9,8 @@ import type { Column } from "../../../bindings/data/column.js";
 import { SOURCE } from "../../../bindings/data/source.js";
 import type { Table } from "../../../bindings/data/table.js";
 import { CSV_RULES, type CsvOptions } from "../../csv/options.js";
+import { keptRows, type PartOptions } from "../../csv/parts.js";
+import { openFile } from "../../files/open.js";
 import { readParts } from "../../files/read.js";
 import type { Locate } from "./locate.js";
 
@@ -45,29 +47,30 @@ export interface FileFacts {
   readonly rowCount: number;
 }
 
-/**
- * Calls `use` with each part of a file, without the dropped columns and the rows that lack a target. Errors name the
- * file. `onName` is told the name of every column.
- */
+/** Calls `use` with each part of a file, without the dropped columns and the rows that lack a target. Errors name the file. */
 export async function readFile(
   path: string,
   { target, drop, onMissingTarget, ...csv }: Reading,
   { locate, signal }: FileHost,
+  { keepsRow, ...options }: PartOptions,
   use: (part: Table) => void,
-  onName?: (name: string) => void,
 ): Promise<FileFacts> {
   const { realPath, bytes } = await locate(path);
-  const needs = (name: string): boolean => {
-    onName?.(name);
-    return !drop.includes(name);
-  };
+  const isWanted = (name: string): boolean => !drop.includes(name);
   let rowCount = 0;
+  const countAndAsk = (): boolean => {
+    rowCount++;
+    return keepsRow?.() ?? true;
+  };
+  // The reader can pass over the rows that are not kept, unless it takes reading them to know which of them count.
+  const early = keepsRow && onMissingTarget === "error" ? countAndAsk : undefined;
   try {
-    for await (const table of readParts(realPath, { ...csv, needs })) {
+    const needs = options.needs ?? ((await isParquet(realPath)) ? isWanted : undefined);
+    for await (const table of readParts(realPath, { ...csv, ...options, needs, keepsRow: early })) {
       if (signal?.aborted) throw abortError(signal);
-      const part = withTargets(table.select(table.names.filter(needs)), target, onMissingTarget, rowCount);
-      use(part);
-      rowCount += part.rowCount;
+      const part = withTargets(table.select(table.names.filter(isWanted)), target, onMissingTarget, rowCount);
+      if (!keepsRow) rowCount += part.rowCount;
+      use(keepsRow && !early ? keptRows(part, countAndAsk) : part);
     }
   } catch (cause) {
     if (cause instanceof CoppiceError && cause.code === "ABORTED") throw cause;
@@ -79,6 +82,13 @@ export async function readFile(
       : cause;
   }
   return { path, bytes, rowCount };
+}
+
+/** Parquet refuses a nested column unless it is left unread. CSV that is told its columns would keep an unnamed index. */
+async function isParquet(path: string): Promise<boolean> {
+  const { format, bytes } = await openFile(path);
+  await bytes.return(undefined);
+  return format === "parquet";
 }
 
 function withTargets(

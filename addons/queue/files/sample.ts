@@ -1,6 +1,6 @@
 // One task of `fitFiles`: draw a sample from all the files as they stream past, and grow some trees on it.
 
-import { allRows, sum } from "../../../bindings/base/arrays.js";
+import { sum } from "../../../bindings/base/arrays.js";
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { Run } from "../../../bindings/base/progress.js";
 import { Random } from "../../../bindings/base/random.js";
@@ -74,19 +74,27 @@ async function drawSample(
   let rowsLeft = sum(survey.files.map(({ rowCount }) => rowCount));
   let drawn = 0;
   // Selection sampling (Knuth's Algorithm S): every set of rows is as likely as any other, wherever they stand.
-  const isDrawn = (): boolean => {
+  const keepsRow = (): boolean => {
     if (drawn === sampleSize || random.fraction() * rowsLeft-- >= sampleSize - drawn) return false;
     drawn++;
     return true;
   };
+  const { target } = survey;
+  const names = new Set([...schema.names, target.name]);
+  const options = { needs: (name: string) => names.has(name), keepsRow };
+  // A few labels of a text column could all look like numbers.
+  const typed =
+    target.type === "text"
+      ? { ...reading, types: { ...reading.types, [target.name]: target.type } }
+      : reading;
+  let filled = 0;
   for (const file of survey.files) {
-    const found = await readFile(file.path, reading, host, (part) => {
-      const start = drawn;
-      const rows = part.take(allRows(part.rowCount).filter(isDrawn));
+    const found = await readFile(file.path, typed, host, options, (rows) => {
       if (rows.rowCount === 0) return;
       const features = schema.read(rows);
-      for (const [j, column] of columns.entries()) column.set(features.column(j), start);
-      targets.set(readTargets(rows), start);
+      for (const [j, column] of columns.entries()) column.set(features.column(j), filled);
+      targets.set(readTargets(rows), filled);
+      filled += rows.rowCount;
     });
     if (found.bytes !== file.bytes || found.rowCount !== file.rowCount) throw changed(file.path);
   }

@@ -36,16 +36,11 @@ export async function surveyFiles({ forest, paths, reading }: SurveyInput, host:
   const surveyor = new Surveyor(forest, reading.target);
   const files: FileFacts[] = [];
   const names = new Set<string>();
+  const onNames = (own: readonly string[]): void => {
+    for (const name of own) names.add(name);
+  };
   for (const path of paths)
-    files.push(
-      await readFile(
-        path,
-        reading,
-        host,
-        (part) => surveyor.add(part, path),
-        (name) => names.add(name),
-      ),
-    );
+    files.push(await readFile(path, reading, host, { onNames }, (part) => surveyor.add(part, path)));
   const known = new ColumnIndex([...names]);
   for (const name of reading.drop) known.find(name, " Check the option drop.");
   if (files.every(({ rowCount }) => rowCount === 0))
