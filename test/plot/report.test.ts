@@ -12,6 +12,7 @@ import {
 import { modelReport, plotPredictions } from "coppice/plot";
 import { describe, expect, test } from "vitest";
 import { SUBJECTS } from "../contract/subjects.js";
+import { VARIED } from "../import/support.js";
 import { expectError } from "../support/expect.js";
 import { seeded, times } from "../support/random.js";
 
@@ -60,6 +61,13 @@ test.each(SUBJECTS.filter(({ make }) => "score" in make()))(
     );
   },
 );
+
+test.each(VARIED)("so does the imported model of $title", ({ open, rows }) => {
+  const model = open();
+  const page = modelReport(model, rows, model.predict(rows));
+  expect(page).not.toMatch(/NaN|Infinity|undefined/);
+  expect(scoresOf(page)[model.task === "regression" ? "R²" : "Accuracy"][0]).toMatch(/^(1.000|100%)$/);
+});
 
 describe("scores stand beside a baseline's", () => {
   test("for two classes, following the rarer", () => {
