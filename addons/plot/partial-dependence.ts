@@ -1,10 +1,12 @@
 import { type OptionRules, type Resolved, resolveOptions } from "../../bindings/base/options.js";
-import { arrayOf, aString, rule, wholeNumber } from "../../bindings/base/rules.js";
+import { arrayOf, aString, oneOf, orNull, rule, wholeNumber } from "../../bindings/base/rules.js";
 import { counted, grouped } from "../../bindings/base/text.js";
 import { formatDate, shortenInstants } from "../../bindings/data/describe.js";
+import { aLabel } from "../../bindings/data/labels.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import { isList } from "../../bindings/data/list.js";
 import type { PartialDependence } from "../../bindings/inspection/partial-dependence.js";
+import { OUTPUT_UNITS } from "../../bindings/inspection/units.js";
 import { chart, curve, heightFor } from "./draw/chart.js";
 import { type Figure, innerWidth, render } from "./draw/figure.js";
 import { heatmap, shadeKey } from "./draw/heatmap.js";
@@ -103,8 +105,10 @@ function isOnAxis(value: unknown): boolean {
 function isResult(value: unknown): boolean {
   if (!hasFields(value, FIELDS)) return false;
   const { features, gridValues, average } = value;
-  const { individual } = value as { individual?: unknown };
+  const { individual, unit = "target", class: label = null } = value as Record<string, unknown>;
   return (
+    oneOf(...OUTPUT_UNITS).accepts(unit) &&
+    orNull(aLabel).accepts(label) &&
     [1, 2].includes(features.length) &&
     gridValues.length === features.length &&
     average.length === gridValues.reduce((count, { length }) => count * length, 1) &&
