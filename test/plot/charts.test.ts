@@ -230,3 +230,13 @@ describe("plotShap", () => {
     expect(dots.slice(0, 4).map(({ fill }) => fill)).toEqual(["#1f78d1", "#1f78d1", "#f09a14", "#f09a14"]);
   });
 });
+
+test("plots of a model's output name its unit", () => {
+  const [X, y] = [{ dose: [1, 2, 3, 4] }, ["no", "yes", "no", "yes"]];
+  const [logistic, line] = [new LogisticRegression().fit(X, y), new LinearRegression().fit(X, [1, 3, 2, 4])];
+  expectTexts(plotShap(shapValues(logistic, X)), "SHAP value: the push on the log odds of yes");
+  expectTexts(plotShap(shapValues(line, X), { row: 0 }), "The prediction, in the target’s unit");
+  const dependence = partialDependence(logistic, X, "dose", { class: "no" });
+  expectTexts(plotPartialDependence(dependence), "Mean probability of no");
+  expectError(() => plotPartialDependence({ ...dependence, unit: "" }), "INVALID_INPUT");
+});
