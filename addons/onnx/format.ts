@@ -6,7 +6,7 @@ import type { Message } from "./protobuf.js";
 /** The domain of the operators for classical machine learning. The standard operators have the domain "". */
 export const ML_DOMAIN = "ai.onnx.ml";
 
-export const DataType = { float: 1, int32: 6, int64: 7, string: 8, bool: 9, double: 11 } as const;
+export const DataType = { float: 1, uint8: 2, int32: 6, int64: 7, string: 8, bool: 9, double: 11 } as const;
 export const AttributeType = {
   float: 1,
   int: 2,
@@ -70,6 +70,7 @@ const GRAPH = {
 export const MODEL = {
   irVersion: [1, "int"],
   producer: [2, "string"],
+  producerVersion: [3, "string"],
   opsets: [8, { domain: [1, "string"], version: [2, "int"] }, "repeated"],
   metadata: [14, { key: [1, "string"], value: [2, "string"] }, "repeated"],
   graph: [7, GRAPH],

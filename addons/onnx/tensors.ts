@@ -9,6 +9,7 @@ import type { Numbers } from "./protobuf.js";
 const STORAGE = {
   [DataType.float]: [Float32Array, "floats"],
   [DataType.double]: [Float64Array, "doubles"],
+  [DataType.uint8]: [Uint8Array, "int32s"],
   [DataType.int32]: [Int32Array, "int32s"],
   [DataType.int64]: [BigInt64Array, "int64s"],
   [DataType.bool]: [Uint8Array, "int32s"],

@@ -1,7 +1,7 @@
 // Reads later input as the column that a model was fitted on.
 
 import { CoppiceError } from "../base/errors.js";
-import { show } from "../base/text.js";
+import { show, showList } from "../base/text.js";
 import { CategoryIndex } from "./categories.js";
 import { readText } from "./cells.js";
 import { type Column, columnValues, recode } from "./column.js";
@@ -34,7 +34,12 @@ export class FieldReader {
   encodeCell(cell: unknown): number | undefined {
     const value = this.#readCell(cell);
     const encoded = value === undefined ? value : this.#orMissing(value);
-    return this.field.refusesMissing && Number.isNaN(encoded) ? undefined : encoded;
+    return this.#isRefused(encoded) ? undefined : encoded;
+  }
+
+  #isRefused(value: number | undefined): boolean {
+    const { refusesMissing, refusesUnseen, categories } = this.field;
+    return Boolean(Number.isNaN(value) ? refusesMissing : refusesUnseen && value === categories.length);
   }
 
   #orMissing(value: number): number {
@@ -74,7 +79,7 @@ export class FieldReader {
   /** What a kernel gets for a column from `read`. */
   encode({ values, categories }: Column): Float64Array {
     const index = this.#index;
-    const { name, missingRange, refusesMissing } = this.field;
+    const { name, missingRange, refusesMissing, refusesUnseen } = this.field;
     const numbers = missingRange ? values.map((value) => this.#orMissing(value)) : values;
     const encoded = index
       ? recode(
@@ -82,11 +87,12 @@ export class FieldReader {
           categories.map((text) => index.find(text)),
         )
       : numbers;
-    if (!refusesMissing || !encoded.includes(Number.NaN)) return encoded;
-    throw new CoppiceError(
-      "INVALID_CELL",
-      `Column ${show(name)} is missing at row ${encoded.findIndex(Number.isNaN)}. ${refusesMissing}`,
-    );
+    const row = refusesMissing || refusesUnseen ? encoded.findIndex((value) => this.#isRefused(value)) : -1;
+    if (row < 0) return encoded;
+    const fault = Number.isNaN(encoded[row])
+      ? `is missing at row ${row}. ${refusesMissing}`
+      : `has ${show(categories[values[row]])} at row ${row}, but the model takes only ${showList(this.field.categories)}.`;
+    throw new CoppiceError("INVALID_CELL", `Column ${show(name)} ${fault}`);
   }
 
   /** A column from `read`, with the fitted categories in their fitted spelling. Other texts stay as they are. */

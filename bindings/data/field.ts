@@ -15,6 +15,8 @@ export interface Field extends Categories {
   readonly missingRange?: readonly [low: number, high: number];
   /** In an imported column: a missing value is an error, and this sentence says why and what to do. */
   readonly refusesMissing?: string;
+  /** In an imported text column: any text but its categories is an error, as in its own library. */
+  readonly refusesUnseen?: true;
 }
 
 /** A field of plain cells, none of them missing, and with no categories. */

@@ -57,6 +57,7 @@ const aFieldShape = shape<Field>({
   pooled: aBoolean,
   missingRange: anyOf(aRange, oneOf(undefined)),
   refusesMissing: anyOf(aString, oneOf(undefined)),
+  refusesUnseen: oneOf(true, undefined),
 });
 
 const aField: Rule<Field> = rule(

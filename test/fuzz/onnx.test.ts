@@ -6,13 +6,16 @@ import { MODEL } from "../../addons/onnx/format";
 import { decode, encode } from "../../addons/onnx/protobuf";
 import { stateOf } from "../../bindings/models/base/model";
 import expected from "../fixtures/onnx/expected.json";
-import { fixture, mixedTable, numbersOf } from "../onnx/support";
+import { treeEnsembleFile } from "../onnx/files";
+import { fixture, mixedTable, numbersOf, PIPELINES } from "../onnx/support";
 import { expectError } from "../support/expect";
 import { times } from "../support/random";
-import { attempt, checkPredictions, fuzz, index, REFUSED } from "./support";
+import { attempt, checkFinite, checkPredictions, fuzz, index, REFUSED } from "./support";
 
 const FILES = [
   ...Object.keys(expected).map(fixture),
+  ...Object.values(PIPELINES).map(({ bytes }) => bytes),
+  ...times(3, (seed) => treeEnsembleFile(seed)),
   ...[0, 1, 2, 3, 0, 2, 3].map((classCount, seed) => {
     const { X, y } = mixedTable(seed, classCount);
     const forest = new (classCount ? RandomForestClassifier : RandomForestRegressor)({
@@ -49,7 +52,9 @@ const NUMBERS = [
 const WORDS =
   `LEAF BRANCH_LEQ BRANCH_LT BRANCH_GT BRANCH_EQ BRANCH_NEQ NONE LOGISTIC SOFTMAX AVERAGE Add Sum Sub Mul Div Exp
   Sigmoid Softmax ArgMax Gather Concat Cast Identity ReduceSum ZipMap TreeEnsembleRegressor TreeEnsembleClassifier X
-  label ai.onnx.ml __proto__ {} null`.split(/\s+/);
+  Scaler Imputer OneHotEncoder LabelEncoder Reshape Where Clip TreeEnsemble label ai.onnx.ml __proto__ {} null`.split(
+    /\s+/,
+  );
 
 /** Returns whether the file gave predictions. A model that opens must predict, and the same once saved and loaded. */
 function opens(bytes) {
@@ -57,10 +62,10 @@ function opens(bytes) {
   if (model === REFUSED) return false;
   const { fields } = stateOf(model).schema;
   const X = times(6, (row) =>
-    fields.map(({ type, categories }, j) => {
-      if (row === 0) return null;
+    fields.map(({ type, categories, refusesMissing, refusesUnseen }, j) => {
+      if (row === 0 && !refusesMissing) return null;
       return type === "text"
-        ? (categories[row - 1] ?? "12345")
+        ? (categories[row - 1] ?? (refusesUnseen ? categories[0] : "12345"))
         : type === "number"
           ? ((row * (j + 2)) % 7) - 3
           : row % 2;
@@ -73,7 +78,9 @@ function opens(bytes) {
     return false;
   }
   expect(numbersOf(loaded, X)).toEqual(numbersOf(model, X));
-  checkPredictions(model, X);
+  // Under one against all, the classes' probabilities need not add up to 1.
+  if (stateOf(model).ensemble.link === "Logistic") checkFinite(numbersOf(model, X), "predict");
+  else checkPredictions(model, X);
   return true;
 }
 

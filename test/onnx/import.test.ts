@@ -32,7 +32,10 @@ describe.each(Object.entries(expected))("%s", (name, { X, values, classes, label
     const model = fromOnnx(fixture(name));
     const loaded = loadModel(saveModel(model), classes ? ImportedClassifier : ImportedRegressor);
     expect(numbersOf(loaded, X)).toEqual(numbersOf(model, X));
-    await expectServed(loaded, X);
+    // An export could not refuse a missing value, as a model that has lost its routes does.
+    if (/^sklearn-(?!hist|forest-gaps)/.test(name))
+      expectError(() => toOnnx(loaded), "UNSUPPORTED", "missing values");
+    else await expectServed(loaded, X);
   });
 });
 
@@ -102,13 +105,6 @@ describe("comparisons", () => {
       }
     },
   );
-
-  test("a forest whose file has no routes sends missing values where onnxruntime does", async () => {
-    const bytes = fixture("sklearn-forest-regressor");
-    const X = expected["xgboost-regressor"].X.map((row) => row.map((cell) => cell ?? Number.NaN));
-    const { variable } = await run(bytes, { X: ["float32", X] });
-    expectClose(fromOnnx(bytes).predict(X), variable.data, 5e-7);
-  });
 });
 
 describe("classes", () => {
@@ -273,9 +269,8 @@ describe("a file that cannot be read", () => {
   const doubling = times(60, (k) => node("Concat", [`x${k}`, `x${k}`], [`x${k + 1}`], { axis: 1 }));
 
   test.each([
-    ['"Scaler"', () => fixture("scaler")],
     ["2 targets", () => fixture("two-targets")],
-    ['"Sub"', () => toOnnx(new LinearRegression().fit([[1], [2]], [1, 2]))],
+    ['"IsNaN"', () => toOnnx(new LinearRegression({ missing: "impute" }).fit([[1], [2]], [1, 2]))],
     ['"Tanh"', () => stumpThen(node("Tanh", ["s"], ["y"]))],
     ['"constructor"', () => stumpThen(node("constructor", ["s"], ["y"]))],
     ['"Mul" on scores', () => stumpThen(node("Mul", ["s", "s"], ["y"]))],

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { Table } from "coppice";
 import { fromOnnx, toOnnx } from "coppice/onnx";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
@@ -12,6 +13,22 @@ env.logLevel = "fatal";
 
 export function fixture(name) {
   return readFileSync(new URL(`../fixtures/onnx/${name}.onnx`, import.meta.url));
+}
+
+const recorded = gunzipSync(readFileSync(new URL("../fixtures/onnx/pipelines.json.gz", import.meta.url)));
+
+/** What test/fixtures/onnx/pipelines.py recorded, by name. */
+export const PIPELINES = Object.fromEntries(
+  Object.entries(JSON.parse(recorded)).map(([name, { file, ...rest }]) => [
+    name,
+    { ...rest, bytes: Buffer.from(file, "base64") },
+  ]),
+);
+
+/** One of them, with its model, whose columns have the names of its records. */
+export function pipelineCase(name) {
+  const { bytes, X } = PIPELINES[name];
+  return { ...PIPELINES[name], model: fromOnnx(bytes, { columns: Object.keys(X[0]) }) };
 }
 
 /** Runs a file in onnxruntime-web. `feeds` has each input's type and rows. */

@@ -43,11 +43,11 @@ export function addEnsemble(graph: GraphBuilder, state: TreeModelState): RawOutp
 }
 
 function withMissingRanges(graph: GraphBuilder, cells: string, fields: readonly Field[]): string {
-  const strict = fields.find(({ refusesMissing }) => refusesMissing);
+  const strict = fields.find(({ refusesMissing, refusesUnseen }) => refusesMissing || refusesUnseen);
   if (strict) {
     throw new CoppiceError(
       "UNSUPPORTED",
-      `toOnnx: this model refuses missing values in ${show(strict.name)}, and its export would not. ` +
+      `toOnnx: this model refuses ${strict.refusesMissing ? "missing values" : "unseen categories"} in ${show(strict.name)}, and its export would not. ` +
         "Serve the file that it was imported from.",
     );
   }

@@ -13,7 +13,7 @@ import { type LeafWriter, TreeBuilder } from "../../../bindings/models/imported/
 import { damagedFile, unsupportedFile } from "../format.js";
 import type { ImportedColumns } from "./columns.js";
 import type { Reading } from "./graph.js";
-import { sourceTree } from "./layout.js";
+import { Layout } from "./layout.js";
 import { mixed, type Part, type Scores, scaled, shifted, widthOf } from "./values.js";
 
 export function buildState(reading: Reading, columns: ImportedColumns): ImportedState {
@@ -69,7 +69,10 @@ function checkOutputs(scores: Scores, classCount: number): void {
   if (classCount > 0 && classCount !== width) {
     throw damagedFile(`it has ${counted(width, "score")} for ${counted(classCount, "class", "classes")}`);
   }
-  const suits = scores.link === "Exp" ? classCount === 0 : scores.link === "Identity" || classCount > 1;
+  const suits =
+    classCount === 0
+      ? scores.link !== "Softmax"
+      : scores.link === "Identity" || (classCount > 1 && scores.link !== "Exp");
   if (!suits) {
     throw unsupportedFile(`it ends in ${scores.link}, which its kind of model does not have in Coppice`);
   }
@@ -77,6 +80,7 @@ function checkOutputs(scores: Scores, classCount: number): void {
 
 /** A classifier that ends in no link gives shares, unless it gives the raw scores of boosting, which have signs. */
 function chooseLink({ scores: { link, parts, baseline, isPair }, classes }: Reading): LinkName {
+  if (link === "Sigmoid" && classes.length === 0) return "Logistic";
   if (link !== "Identity" || classes.length < 2) return link;
   const lists = [baseline, ...parts.map(({ table }) => table.weights)];
   if (lists.some((list) => list.some((value) => value < 0))) return isPair ? "Sigmoid" : "Softmax";
@@ -87,8 +91,28 @@ function chooseLink({ scores: { link, parts, baseline, isPair }, classes }: Read
 function scoreOfSecond(scores: Scores, isSwapped: boolean): Scores {
   const { link } = scores;
   if (link === "Softmax") return { ...mixed(scores, isSwapped ? [1, -1] : [-1, 1]), link: "Sigmoid" };
+  if (link === "Logistic") {
+    if (!areOpposite(scores))
+      throw unsupportedFile("each of its two classes has a score of its own, as under one against all");
+    return { ...mixed(scores, isSwapped ? [1, 0] : [0, 1]), link: "Sigmoid" };
+  }
   if (link === "Identity") return { ...mixed(scores, isSwapped ? [1, 0] : [0, 1]), link: "Share" };
   return isSwapped ? shifted(scaled(scores, -1), link === "Share" ? 1 : 0) : scores;
+}
+
+/** Whether the first class's score is always the second's, negated, as CatBoost writes them. */
+function areOpposite({ baseline, parts }: Scores): boolean {
+  const cancels = (table: Part["table"], row: number): boolean => {
+    let total = 0;
+    table.forEachWeight(row, (_, weight) => {
+      total += weight;
+    });
+    return total === 0;
+  };
+  return (
+    baseline[0] === -baseline[1] &&
+    parts.every(({ table }) => table.modes.every((_, row) => cancels(table, row)))
+  );
 }
 
 function buildMembers(
@@ -102,11 +126,12 @@ function buildMembers(
   );
   checkLimit("trees", targets.flat().length, LIMITS.trees, "Export a smaller model.");
   const hasClassLeaves = targets.some((each) => each.includes(EVERY_CLASS));
+  const layout = new Layout(columns.domains);
   const builder = new TreeBuilder(columns.schema.fields, damagedFile);
   return parts.flatMap((part, i) => {
     const leaves = hasClassLeaves ? classLeaves(part, outputs) : valueLeaves(part);
     return targets[i].map((target, tree) => ({
-      nodes: builder.build(sourceTree(part.table, tree, columns, leaves), tree),
+      nodes: builder.build(layout.sourceTree(part.table, tree, leaves), tree),
       output: hasClassLeaves ? EVERY_CLASS : outputs[target],
       scale: 1,
     }));

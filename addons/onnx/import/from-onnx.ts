@@ -6,13 +6,15 @@ import type { Label } from "../../../bindings/data/labels.js";
 import type { Task } from "../../../bindings/data/task.js";
 import { withState } from "../../../bindings/models/base/model.js";
 import { ImportedClassifier, ImportedRegressor } from "../../../bindings/models/imported/index.js";
-import { IMPORT_RULES } from "../../../bindings/models/imported/options.js";
+import { IMPORT_RULES, type Naming } from "../../../bindings/models/imported/options.js";
+import type { ImportedState } from "../../../bindings/models/imported/state.js";
 import { damagedFile, type Graph, MODEL, type ModelFile } from "../format.js";
 import { readNotes } from "../notes.js";
 import { decode } from "../protobuf.js";
 import { readColumns } from "./columns.js";
 import { buildState } from "./ensemble.js";
 import { readGraph } from "./graph.js";
+import { producerOf } from "./producers.js";
 
 export interface FromOnnxOptions {
   /** The kind of model that you expect, to have it checked and typed. Default `null`: either. */
@@ -30,8 +32,8 @@ export interface FromOnnxOptions {
 }
 
 /**
- * Opens the tree ensemble in an ONNX file, as skl2onnx, onnxmltools (XGBoost, LightGBM) and `toOnnx` write them.
- * `L` is the type of the labels.
+ * Opens the tree ensemble in an ONNX file, as skl2onnx, onnxmltools (XGBoost, LightGBM), CatBoost and `toOnnx` write
+ * them. The imputers, scalers and encoders of a scikit-learn pipeline become part of the trees. `L` is the type of the labels.
  *
  * @example fromOnnx(await readFile("churn.onnx"), { task: "classification", columns: ["age", "visits"] });
  */
@@ -53,19 +55,32 @@ export function fromOnnx(
 ): ImportedClassifier | ImportedRegressor {
   const { task, ...naming } = resolveOptions<FromOnnxOptions>("fromOnnx", IMPORT_RULES, options);
   const file = readFile(bytes);
-  const notes = readNotes(file);
-  const reading = readGraph(file.graph, bytes.byteLength, naming.columns?.length);
-  const { classes } = reading;
-  const model = classes.length > 0 ? new ImportedClassifier() : new ImportedRegressor();
+  const state = readState(file, bytes.byteLength, naming);
+  const model = state.classes.length > 0 ? new ImportedClassifier() : new ImportedRegressor();
   if (task && task !== model.task) {
     throw new CoppiceError(
       "INVALID_MODEL",
       `This ONNX file holds a model for ${model.task}, but task is "${task}".`,
     );
   }
-  const areBigints = notes?.hasBigintLabels && classes.every(Number.isInteger);
-  const labelled = { ...reading, classes: areBigints ? classes.map(BigInt) : classes };
-  return withState(model, buildState(labelled, readColumns(reading, notes, naming)));
+  return withState(model, state);
+}
+
+function readState(file: ModelFile & { graph: Graph }, fileBytes: number, naming: Naming): ImportedState {
+  const [notes, producer] = [readNotes(file), producerOf(file)];
+  try {
+    const written = readGraph(file.graph, fileBytes, naming.columns?.length);
+    const reading = producer.mend?.(written) ?? written;
+    const { classes, scores } = reading;
+    const areBigints = notes?.hasBigintLabels && classes.every(Number.isInteger);
+    const labelled = { ...reading, classes: areBigints ? classes.map(BigInt) : classes };
+    const state = buildState(labelled, readColumns(reading, notes, naming, producer));
+    for (const { table } of scores.parts) producer.check?.(table);
+    return state;
+  } catch (cause) {
+    if (!(producer.advice && cause instanceof CoppiceError && cause.code === "UNSUPPORTED")) throw cause;
+    throw new CoppiceError(cause.code, `${cause.message} ${producer.advice}`, { cause });
+  }
 }
 
 function readFile(input: unknown): ModelFile & { graph: Graph } {

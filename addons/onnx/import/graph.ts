@@ -13,6 +13,9 @@ import {
   type Port,
   unsupportedFile,
 } from "../format.js";
+import { ML_COLUMN_STEPS, STANDARD_COLUMN_STEPS } from "./column-steps.js";
+import { ML_ENCODERS, STANDARD_ENCODERS } from "./encoders.js";
+import { inputFeed } from "./feed.js";
 import { Operator } from "./operator.js";
 import { ML_STEPS, STANDARD_STEPS } from "./operators.js";
 import type { Scores, Value } from "./values.js";
@@ -20,7 +23,16 @@ import type { Scores, Value } from "./values.js";
 /** How often a graph may pass over all its data. Without a limit, a small file could double a value again and again. */
 const MAX_PASSES = 16;
 
-const NUMBER_TYPES: readonly number[] = [
+const STANDARD = [STANDARD_STEPS, STANDARD_COLUMN_STEPS, STANDARD_ENCODERS];
+/** By domain. An operator may be in several tables, each for the kind of value that it takes. */
+const STEPS = new Map([
+  ["", STANDARD],
+  ["ai.onnx", STANDARD],
+  [ML_DOMAIN, [ML_STEPS, ML_COLUMN_STEPS, ML_ENCODERS]],
+]);
+
+const INPUT_TYPES: readonly number[] = [
+  DataType.string,
   DataType.float,
   DataType.double,
   DataType.int32,
@@ -70,7 +82,10 @@ export function readGraph(graph: Graph, fileBytes: number, namedCount: number | 
     return each;
   };
   for (const node of graph.nodes ?? []) {
-    const results = apply(node, () => (node.inputs ?? []).map((name) => spend(find(name))));
+    // An optional input that is left out has no name.
+    const results = apply(node, () =>
+      (node.inputs ?? []).map((name) => (name ? spend(find(name)) : undefined)),
+    );
     results.forEach((result, k) => {
       if (node.outputs?.[k]) values.set(node.outputs[k], spend(result));
     });
@@ -95,41 +110,38 @@ function inputWidth({ name, type }: Port, namedCount: number | undefined): numbe
 }
 
 function inputValue({ name }: Port, dataType: number, first: number, width: number): Value {
-  if (dataType === DataType.string && width === 1) return { kind: "text", column: first };
-  if (!NUMBER_TYPES.includes(dataType)) {
-    throw unsupportedFile(`its input ${show(name)} holds neither numbers nor one column of text`);
-  }
-  // Tree operators compare integers as float32.
-  const isRounded = dataType !== DataType.double;
-  return {
-    kind: "columns",
-    feeds: Array.from({ length: width }, (_, j) => ({ column: first + j, isRounded })),
-  };
+  if (!INPUT_TYPES.includes(dataType))
+    throw unsupportedFile(`its input ${show(name)} holds neither numbers nor text`);
+  const feeds = Array.from({ length: width }, (_, j) => inputFeed(first + j, dataType === DataType.float));
+  return { kind: "columns", feeds, dataType, rank: 2 };
 }
 
 const ONLY_TREES =
-  "Only tree ensembles are read, so export the trees without the steps around them, and keep a linear model with saveModel";
+  "Only tree ensembles are read, after steps that select, fill in, scale or encode each column by itself. Export the trees " +
+  "without other steps, and keep a linear model with saveModel";
 
-function apply(node: GraphNode, readInputs: () => Value[]): Value[] {
-  const { operator = "", domain = "" } = node;
-  const steps = domain === ML_DOMAIN ? ML_STEPS : domain === "" || domain === "ai.onnx" ? STANDARD_STEPS : {};
-  if (!Object.hasOwn(steps, operator)) {
+function apply(node: GraphNode, readInputs: () => (Value | undefined)[]): Value[] {
+  const { operator: name = "", domain = "" } = node;
+  const steps = (STEPS.get(domain) ?? []).flatMap((table) => (Object.hasOwn(table, name) ? table[name] : []));
+  if (steps.length === 0) {
     throw unsupportedFile(
-      `it has the operator ${show(operator)}${domain && ` of ${show(domain)}`}. ${ONLY_TREES}`,
+      `it has the operator ${show(name)}${domain && ` of ${show(domain)}`}. ${ONLY_TREES}`,
     );
   }
-  const inputs = readInputs();
-  const results = steps[operator](inputs, new Operator(node));
-  if (results) return [results].flat();
-  const kinds = [...new Set(inputs.map(({ kind }) => kind))].join(" and ") || "nothing";
+  const [inputs, operator] = [readInputs(), new Operator(node)];
+  for (const step of steps) {
+    const results = step(inputs, operator);
+    if (results) return [results].flat();
+  }
+  const kinds = [...new Set(inputs.flatMap((input) => input?.kind ?? []))].join(" and ") || "nothing";
   throw unsupportedFile(
-    `it uses the operator ${show(operator)} on ${kinds}, in a way that no tree ensemble needs. ${ONLY_TREES}`,
+    `it uses the operator ${show(name)} on ${kinds}, in a way that no tree ensemble needs. ${ONLY_TREES}`,
   );
 }
 
 /** About how many items a step reads or copies to handle `value`. */
 function sizeOf(value: Value): number {
-  if (value.kind === "columns") return value.feeds.length;
+  if (value.kind === "columns") return value.feeds.length + (value.feeds[0]?.keys.length ?? 0);
   if (value.kind === "scores") return value.parts.length + value.baseline.length;
   if (value.kind === "labels") return value.classes.length;
   if (value.kind !== "constant") return 1;

@@ -1,5 +1,5 @@
 import { show } from "../../../bindings/base/text.js";
-import { type Attribute, damagedFile, type GraphNode } from "../format.js";
+import { type Attribute, damagedFile, type GraphNode, type Tensor } from "../format.js";
 import type { Numbers } from "../protobuf.js";
 import { readNumbers } from "../tensors.js";
 
@@ -35,9 +35,13 @@ export class Operator {
     return this.#attributes.get(name)?.ints ?? [];
   }
 
+  tensor(name: string): Tensor | undefined {
+    return this.#attributes.get(name)?.tensor;
+  }
+
   /** A list of float32, or the tensor that stands in for it to hold float64. */
   floats(name: string): Numbers {
-    const tensor = this.#attributes.get(`${name}_as_tensor`)?.tensor;
+    const tensor = this.tensor(`${name}_as_tensor`);
     return tensor ? readNumbers(tensor) : (this.#attributes.get(name)?.floats ?? []);
   }
 

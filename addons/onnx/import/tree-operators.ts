@@ -38,7 +38,11 @@ export function readClassifier(operator: Operator, feeds: readonly Feed[]): [Cho
   // Of two classes, converters write the second one's score alone, under the id of either.
   const isPair = classes.length === 2 && table.targets.every((target) => target === table.targets[0]);
   const outputCount = isPair ? 1 : classes.length;
-  const [baseline, link] = [readBaseline(operator, outputCount), readLink(operator, outputCount)];
+  const hasBoth = isPair && operator.floats("base_values").length === 2;
+  const baseline = hasBoth
+    ? [readBaseline(operator, 2)[table.targets[0]]]
+    : readBaseline(operator, outputCount);
+  const link = readLink(operator, outputCount);
   const isForest = link === "Identity" && operator.floats("base_values").length === 0;
   const divisor = isForest ? restoreShares(table) : 1;
   const each: Scores = {
@@ -70,7 +74,7 @@ function readBaseline(operator: Operator, outputCount: number): number[] {
 function readLink(operator: Operator, outputCount: number): Scores["link"] {
   const transform = operator.string("post_transform", "NONE");
   if (transform === "NONE") return "Identity";
-  if (transform === "LOGISTIC" && outputCount === 1) return "Sigmoid";
+  if (transform === "LOGISTIC") return outputCount === 1 ? "Sigmoid" : "Logistic";
   if (transform === "SOFTMAX" && outputCount > 1) return "Softmax";
   throw unsupportedFile(
     `${operator.type} has the post_transform ${show(transform)} on ${outputCount} of its scores`,

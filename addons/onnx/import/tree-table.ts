@@ -3,7 +3,7 @@
 import { allRows } from "../../../bindings/base/arrays.js";
 import { show } from "../../../bindings/base/text.js";
 import { checkLimit, LIMITS } from "../../../bindings/data/limits.js";
-import { damagedFile, unsupportedFile } from "../format.js";
+import { DataType, damagedFile, unsupportedFile } from "../format.js";
 import type { Numbers } from "../protobuf.js";
 import type { Feed } from "./feed.js";
 import type { Operator } from "./operator.js";
@@ -27,7 +27,10 @@ export class TreeTable {
   /** At a split, the position in `feeds` of its column. */
   readonly features: Numbers;
   readonly values: Numbers;
+  readonly areValuesFloat32: boolean;
   readonly missingIsTrue: Numbers;
+  /** Whether the file has that list at all. */
+  readonly hasRoutes: boolean;
   readonly trueRows: Int32Array;
   readonly falseRows: Int32Array;
   /** Each tree's first row, which is its root. */
@@ -42,7 +45,7 @@ export class TreeTable {
     operator: Operator,
     prefix: "class" | "target",
     targetCount: number,
-    readonly feeds: readonly Feed[],
+    public feeds: readonly Feed[],
   ) {
     this.modes = operator.strings("nodes_modes") as readonly Mode[];
     const size = this.modes.length;
@@ -53,8 +56,9 @@ export class TreeTable {
     this.roots = index.roots;
     this.features = ints("featureids");
     this.values = operator.list("floats", "nodes_values", size);
-    const hasRoutes = operator.ints("nodes_missing_value_tracks_true").length > 0;
-    this.missingIsTrue = hasRoutes ? ints("missing_value_tracks_true") : new Uint8Array(size);
+    this.areValuesFloat32 = operator.tensor("nodes_values_as_tensor")?.dataType !== DataType.double;
+    this.hasRoutes = operator.ints("nodes_missing_value_tracks_true").length > 0;
+    this.missingIsTrue = this.hasRoutes ? ints("missing_value_tracks_true") : new Uint8Array(size);
     this.trueRows = new Int32Array(size);
     this.falseRows = new Int32Array(size);
     this.modes.forEach((mode, row) => {
@@ -87,6 +91,10 @@ export class TreeTable {
     }
   }
 
+  feedAt(row: number): Feed {
+    return this.feeds[this.features[row]];
+  }
+
   /** Whether the split at `row` tests for equality. */
   matches(row: number): boolean {
     return this.modes[row] === "BRANCH_EQ" || this.modes[row] === "BRANCH_NEQ";
@@ -102,7 +110,10 @@ export class TreeTable {
     const [mode, feature] = [this.modes[row], this.features[row]];
     if (!MODES.includes(mode)) throw unsupportedFile(`tree ${tree} has a node of the mode ${show(mode)}`);
     if (!this.feeds[feature]) {
-      throw damagedFile(`tree ${tree} tests column ${feature}, but there are ${this.feeds.length} columns`);
+      throw damagedFile(
+        `tree ${tree} tests column ${feature}, but there are ${this.feeds.length} columns. skl2onnx writes such a ` +
+          "file for an imputer with add_indicator=True",
+      );
     }
     if (Number.isNaN(this.values[row])) throw damagedFile(`tree ${tree} compares a column with NaN`);
   }

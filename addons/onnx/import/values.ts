@@ -2,8 +2,10 @@
 
 import type { Label } from "../../../bindings/data/labels.js";
 import type { LinkName } from "../../../bindings/engine/ensemble.js";
-import type { Tensor } from "../format.js";
+import { DataType, type Tensor } from "../format.js";
+import { readNumbers } from "../tensors.js";
 import type { Feed } from "./feed.js";
+import type { Operator } from "./operator.js";
 import type { TreeTable } from "./tree-table.js";
 
 export interface Constant {
@@ -11,14 +13,12 @@ export interface Constant {
   readonly tensor: Tensor;
 }
 
-export interface Text {
-  readonly kind: "text";
-  readonly column: number;
-}
-
 export interface Columns {
   readonly kind: "columns";
   readonly feeds: readonly Feed[];
+  readonly dataType: number;
+  /** The tensor's dimensions. Those between the rows and the columns have the length 1. */
+  readonly rank: number;
 }
 
 /** One tree operator's share in some scores. */
@@ -55,7 +55,24 @@ export interface Choice {
   readonly classes: readonly Label[];
 }
 
-export type Value = Constant | Text | Columns | Scores | Complement | Choice;
+export type Value = Constant | Columns | Scores | Complement | Choice;
+
+/** An operator. It gives nothing if it is used in a way that has no counterpart in an ensemble. */
+export type Step = (
+  inputs: readonly (Value | undefined)[],
+  operator: Operator,
+) => Value | Value[] | false | undefined;
+
+export function isNumeric(value: Value | undefined): value is Columns {
+  return value?.kind === "columns" && value.dataType !== DataType.string;
+}
+
+/** The numbers of a constant that varies along its last dimension alone. None for any other value. */
+export function numbersIn(value: Value | undefined): Float64Array {
+  const isRow =
+    value?.kind === "constant" && (value.tensor.dims ?? []).slice(0, -1).every((length) => length === 1);
+  return isRow ? readNumbers(value.tensor) : new Float64Array();
+}
 
 export function widthOf({ isPair, baseline }: Scores): number {
   return isPair ? 2 : baseline.length;
@@ -78,6 +95,7 @@ export function scaled(scores: Scores, factor: number): Scores {
   };
 }
 
-export function shifted(scores: Scores, offset: number): Scores {
-  return { ...scores, baseline: scores.baseline.map((value) => value + offset) };
+/** With one offset for each output, or one for all. */
+export function shifted(scores: Scores, ...offsets: number[]): Scores {
+  return { ...scores, baseline: scores.baseline.map((value, k) => value + (offsets[k] ?? offsets[0])) };
 }
