@@ -4,6 +4,7 @@ import * as csv from "../addons/csv/index.js";
 import * as importers from "../addons/import/index.js";
 import * as onnx from "../addons/onnx/index.js";
 import * as plot from "../addons/plot/index.js";
+import * as sql from "../addons/sql/index.js";
 import { Random } from "../bindings/base/random.js";
 import * as c from "../bindings/index.js";
 import { lightgbmFile, xgboostFile } from "./booster-files.js";
@@ -223,6 +224,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
     () => lightgbmFile(shape.rows, shape.columns),
     (text) => importers.fromLightgbm(text),
   );
+  after("toSql", ALL, tree, (model) => sql.toSql(model, { dialect: "sqlite", table: "rows" }));
   after("toOnnx", ALL, tree, onnx.toOnnx);
   after(
     "fromOnnx",
@@ -303,7 +305,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
   );
 
   const called = Object.keys(calls).map((name) => name.split(",")[0]);
-  const forgotten = Object.keys({ ...c, ...csv, ...importers, ...onnx, ...plot }).filter(
+  const forgotten = Object.keys({ ...c, ...csv, ...importers, ...onnx, ...plot, ...sql }).filter(
     (name) => !called.includes(name) && !SIZELESS.test(name),
   );
   if (forgotten.length > 0) throw new Error(`There is no call of ${forgotten.join(", ")}.`);

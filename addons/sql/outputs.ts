@@ -26,14 +26,20 @@ export function scoreOutputs(query: Query, scores: Scores, coverage: number): Ou
   return [
     { name: "prediction", value: chosenClass(query, scores), choices: labelLiterals(query, classes) },
     ...values.map((value, k) => ({ name: names[k], value })),
+    ...(scores.points ? [{ name: "points", value: scores.points }] : []),
   ];
 }
 
 export function binnerOutputs(query: Query, binner: TreeBinner, frame: Frame): Output[] {
   const { schema, binning } = stateOf(binner);
   const bin = writeBin(query, binning, readFeatures(query, frame, schema)[0]);
+  const positions = positionsOf(binning);
   return [
-    { name: "prediction", value: `COALESCE(${bin}, ${NO_BIN})` },
+    {
+      name: "prediction",
+      value: `COALESCE(${bin}, ${positions.length})`,
+      choices: [...positions, String(NO_BIN)],
+    },
     binColumn(query, "label", binning, bin, "label"),
     ...(binning.woes.length > 0 ? [binColumn(query, "woe", binning, bin, "woe")] : []),
   ];
@@ -51,10 +57,15 @@ export function discretizerOutputs(query: Query, discretizer: TreeDiscretizer, f
 }
 
 function binColumn(query: Query, name: string, binning: Binning, bin: Sql, output: BinOutput): Output {
-  if (output === "index") return { name, value: bin };
+  if (output === "index") return { name, value: bin, choices: positionsOf(binning) };
   const value = binOutput(query, binning, bin, output);
   if (value.type !== "text") return { name, value: value.sql };
   return { name, value: value.sql, choices: value.texts.map((text) => query.text(text as string)) };
+}
+
+/** As literals, so that the column holds integers. */
+function positionsOf({ counts }: Binning): Sql[] {
+  return Array.from(counts.keys(), String);
 }
 
 /** `prefix_item` for each item or, where an engine could not tell those apart, `prefix_0` and so on. */

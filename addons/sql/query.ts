@@ -9,8 +9,11 @@ import { checkLimit } from "../../bindings/data/limits.js";
 import type { Dialect, Layer, Output, Sql } from "./dialects/dialect.js";
 import { cases } from "./dialects/standard.js";
 
-/** Engines recurse once for each term of a sum. */
-const TERMS_PER_VALUE = 100;
+/** So few terms are combined in one expression. */
+const FEW_TERMS = 10;
+
+const FEWER_SPLITS =
+  "Fit fewer trees, or smaller ones with minSamplesLeaf or maxDepth. Boosted trees are small.";
 
 interface Definition {
   readonly name: string;
@@ -25,7 +28,7 @@ export class Query {
   readonly #table: readonly string[];
   readonly #prefix: string;
   readonly #names: RegExp;
-  #tests = 0;
+  #comparisons = 0;
   /** The conditions under which the model that is being written answers for a row. */
   #scopes: readonly Sql[] = [];
 
@@ -65,16 +68,21 @@ export class Query {
 
   /** The terms combined from left to right, some at a time. */
   reduce(terms: readonly Sql[], combine: (terms: readonly Sql[]) => Sql): Sql {
+    // Engines recurse once for each term of an expression and once for each layer, so the two are kept in balance.
+    const step = Math.max(Math.ceil(Math.sqrt(terms.length)), FEW_TERMS);
     let total = terms[0];
-    for (let start = 1; start < terms.length; start += TERMS_PER_VALUE) {
-      total = this.define(combine([total, ...terms.slice(start, start + TERMS_PER_VALUE)]));
+    for (let start = 1; start < terms.length; start += step) {
+      total = this.define(combine([total, ...terms.slice(start, start + step)]));
     }
     return this.define(total);
   }
 
   /** Added in order, as `predict` adds them, so that the bits and the ties are the same. */
   sum(terms: readonly Sql[]): Sql {
-    return this.reduce(terms.length > 0 ? terms : [this.number(0)], (some) => some.join("\n    + "));
+    // The test never fails. Spark would merge the layers into one deep sum if each total had a single use.
+    const add = (some: readonly Sql[]): Sql =>
+      cases(null, [[`${some[0]} IS NOT NULL`, some.join("\n    + ")]]);
+    return this.reduce([this.define(this.number(0)), ...terms], add);
   }
 
   /** Stops the query at a row that `predict` would refuse. */
@@ -97,15 +105,11 @@ export class Query {
     return result;
   }
 
-  /** Refuses the model if its trees cannot have `count` more tests. */
-  checkTests(count: number): void {
+  /** Refuses the model if its trees cannot have `count` more comparisons. */
+  addComparisons(count: number): void {
     const { title, limits } = this.dialect;
-    checkLimit(`tests as SQL for ${title}`, this.#tests + count, limits.tests, "Fit fewer or smaller trees.");
-  }
-
-  addTests(count: number): void {
-    this.checkTests(count);
-    this.#tests += count;
+    this.#comparisons += count;
+    checkLimit(`comparisons as SQL for ${title}`, this.#comparisons, limits.comparisons, FEWER_SPLITS);
   }
 
   checkColumns(count: number): void {

@@ -3,6 +3,7 @@ import * as csv from "coppice/csv";
 import * as importers from "coppice/import";
 import * as onnx from "coppice/onnx";
 import * as plot from "coppice/plot";
+import * as sql from "coppice/sql";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lightgbmFile, xgboostFile } from "../../bench/booster-files";
@@ -10,7 +11,7 @@ import { sample, subject } from "../contract/subjects";
 import { attempt, checkFinite, fuzz, index, pick, REFUSED } from "./support";
 import { VALUES } from "./values";
 
-const FUNCTIONS = { ...core, ...csv, ...importers, ...onnx, ...plot };
+const FUNCTIONS = { ...core, ...csv, ...importers, ...onnx, ...plot, ...sql };
 
 const { X, y } = sample("two", { rowCount: 20 });
 const sizes = X.map(({ size }) => size ?? 0);
@@ -84,6 +85,7 @@ const CALLS = {
   ],
   fromXgboost: [xgboostFile(4, 2), options("task columns categories classes iterations missing")],
   fromLightgbm: [lightgbmFile(4, 2), options("task columns categories classes iterations")],
+  toSql: [forest, { dialect: "duckdb", table: "rows", coverage: undefined }],
   toOnnx: [forest],
   fromOnnx: [onnx.toOnnx(forest), options("task columns categories")],
   plotTree: [forest, options("title tree maxDepth highlight classNames")],

@@ -1,6 +1,7 @@
 import { exportText, loadModel, partialDependence, saveModel, shapValues } from "coppice";
 import { toOnnx } from "coppice/onnx";
 import { plotBins, plotCoefficients, plotImportances, plotSelectionCurve, plotTree } from "coppice/plot";
+import { toSql } from "coppice/sql";
 import { expect } from "vitest";
 import { plain } from "../contract/observe";
 import { attempt, checkFinite, checkPredictions, REFUSED } from "./support";
@@ -25,6 +26,8 @@ export function use(model, X, y) {
   };
   for (const [name, action] of Object.entries(finiteResults)) checkFinite(attempt(action), name);
   for (const action of [exportText, toOnnx, () => model.decisionPath?.(X)]) attempt(() => action(model));
+  const sql = attempt(() => toSql(model, { dialect: "spark", table: "rows" }));
+  expect(String(sql)).not.toMatch(/(NaN|Infinity|undefined)D\b/);
   for (const plot of PLOTS)
     expect(String(attempt(() => plot(model))), plot.name).not.toMatch(/="[^"]*\bNaN\b/);
   const saved = attempt(() => saveModel(model));

@@ -30,8 +30,8 @@ export interface Output {
 }
 
 export interface Limits {
-  /** The tests in all of a query's trees. */
-  readonly tests: number;
+  /** In all of a query's trees. docs/sql.md says what sets each limit. */
+  readonly comparisons: number;
   /** The values in one layer. */
   readonly columns: number;
 }
@@ -54,6 +54,11 @@ export interface Dialect {
   asText(cell: Sql): Sql;
   /** Whether the cell is a float or a decimal, which `asText` may write as 7.0. */
   isFractional(cell: Sql): Sql;
+
+  /** The literal of a tree's threshold, for a comparison with `value`. */
+  threshold(literal: Sql, value: Sql): Sql;
+  /** NULL if `value` is. */
+  isAmong(value: Sql, literals: readonly Sql[]): Sql;
 
   /** The number that a text spells, or NULL. */
   parseNumber(text: Sql): Sql;

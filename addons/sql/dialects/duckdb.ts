@@ -6,7 +6,7 @@ const text = (value: string): Sql => quoteText(value, "chr");
 export const DUCKDB: Dialect = {
   ...STANDARD,
   title: "DuckDB",
-  limits: { tests: 10_000_000, columns: 10_000 },
+  limits: { comparisons: 500_000, columns: 10_000 },
 
   // Without an exponent it would be a DECIMAL.
   number: (value) => (String(value).includes("e") ? String(value) : `${value}e0`),
@@ -21,6 +21,12 @@ export const DUCKDB: Dialect = {
     `ELSE CAST((epoch_us(${cell}) - (epoch_us(${cell}) % 1000 + 1000) % 1000) // 1000 AS DOUBLE) END`,
   asText: (cell) => `CAST(${cell} AS VARCHAR) COLLATE "binary"`,
   isFractional: (cell) => `regexp_matches(typeof(${cell}), '^(FLOAT|DOUBLE|DECIMAL)')`,
+
+  // A longer IN would become a join.
+  isAmong: (value, literals) =>
+    literals.length < 5
+      ? STANDARD.isAmong(value, literals)
+      : `list_contains([${literals.join(", ")}], ${value})`,
 
   parseNumber: (value) =>
     `CASE WHEN regexp_matches(${value}, '${DECIMAL_PATTERN}') THEN CAST(${value} AS DOUBLE) END`,

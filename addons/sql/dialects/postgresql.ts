@@ -1,5 +1,5 @@
 import type { Dialect, Sql } from "./dialect.js";
-import { chain, DECIMAL_PATTERN, namedOutputs, SOURCE, STANDARD, unicodeEscape } from "./standard.js";
+import { chain, DECIMAL_PATTERN, namedOutputs, SOURCE, STANDARD, select, unicodeEscape } from "./standard.js";
 
 /** An escape string means the same under either setting of `standard_conforming_strings`. */
 function text(value: string): Sql {
@@ -10,7 +10,7 @@ function text(value: string): Sql {
 export const POSTGRESQL: Dialect = {
   ...STANDARD,
   title: "PostgreSQL",
-  limits: { tests: 10_000_000, columns: 1_664 },
+  limits: { comparisons: 1_000_000, columns: 1_664 },
 
   number: (value) => `${value}::float8`,
   text,
@@ -39,8 +39,13 @@ export const POSTGRESQL: Dialect = {
   // Plain SQL cannot raise an error, but a failed cast quotes its text. The planner does not evaluate concat.
   fail: (message) => `concat(${text(message)})::float8`,
 
-  // A lateral join leaves the table outside the fences, so that a filter on the result can use its indexes.
-  statement: ({ table, layers, outputs }) =>
-    `SELECT ${SOURCE}.*, scored.*\nFROM ${table} AS ${SOURCE} CROSS JOIN LATERAL (\n` +
-    `${chain(layers, namedOutputs(outputs), { kept: ({ carried }) => carried, fence: "OFFSET 0" })}\n) AS scored`,
+  // A lateral join leaves the table outside the fences, so that a filter on the result can use its indexes. The
+  // planner counts the cost of a function there, such as COALESCE, once and not for every row. So a small table does
+  // not set off its compiler, which takes far longer over a model than the rows do.
+  statement({ table, layers, outputs }) {
+    const packed = `ARRAY[${outputs.map(({ value }) => value).join(", ")}]::float8[]`;
+    const scores = chain(layers, [packed], { kept: ({ carried }) => carried, fence: "OFFSET 0" });
+    const unpacked = namedOutputs(outputs, (i) => `scored.outputs[${i + 1}]`);
+    return `${select([`${SOURCE}.*`, ...unpacked])}\nFROM ${table} AS ${SOURCE} CROSS JOIN LATERAL COALESCE((\n${scores}\n)) AS scored(outputs)`;
+  },
 };

@@ -2,7 +2,15 @@
 // dollar sign: texts escape it, and names that have one are given as texts.
 
 import type { Dialect, Sql } from "./dialect.js";
-import { chain, DECIMAL_PATTERN, outputValue, SOURCE, STANDARD, unicodeEscape } from "./standard.js";
+import {
+  DECIMAL_PATTERN,
+  outputValue,
+  SOURCE,
+  STANDARD,
+  select,
+  selectLayer,
+  unicodeEscape,
+} from "./standard.js";
 
 /** Holds the table's own columns on their way through the layers. */
 const ROW = "source_row";
@@ -19,7 +27,7 @@ function qualifiedName(parts: readonly string[]): string {
 export const SPARK: Dialect = {
   ...STANDARD,
   title: "Spark",
-  limits: { tests: 10_000_000, columns: 10_000 },
+  limits: { comparisons: 100_000, columns: 10_000 },
 
   number: (value) => `${value}D`,
   text,
@@ -50,14 +58,11 @@ export const SPARK: Dialect = {
 
   statement({ table, layers, outputs }) {
     const fields = outputs.map((output) => `${text(output.name)}, ${outputValue(output)}`);
-    const last = {
-      name: `${layers[layers.length - 1].name}_named`,
-      carried: [],
-      defined: [["scored", `named_struct(${fields.join(", ")})`] as const],
-    };
-    return chain([...layers, last], [`${ROW}.*`, "scored.*"], {
-      kept: ({ carried }, isFirst) => [isFirst ? `struct(*) AS ${ROW}` : ROW, ...carried],
-      source: `${table} AS ${SOURCE}`,
-    });
+    // Subqueries, as the analyser would take one of its hundred passes for each table of a WITH.
+    const scores = layers.reduce((from, layer, i) => {
+      const kept = [i === 0 ? `struct(*) AS ${ROW}` : ROW, ...layer.carried];
+      return `(${selectLayer(layer, kept)}\nFROM ${from})`;
+    }, `${table} AS ${SOURCE}`);
+    return `SELECT ${ROW}.*, scored.*\nFROM (${select([ROW, `named_struct(${fields.join(", ")}) AS scored`])}\nFROM ${scores})`;
   },
 };

@@ -1,6 +1,6 @@
 import { MISSING_WORDS } from "../../../bindings/data/cells.js";
 import type { Dialect, Sql } from "./dialect.js";
-import { chain, outputValue, quoteName, quoteText, SOURCE, STANDARD, select } from "./standard.js";
+import { chain, namedOutputs, quoteText, SOURCE, STANDARD, select } from "./standard.js";
 
 const CALENDAR_FORMATS = { year: "%Y", month: "%m", day: "%d", dayOfYear: "%j" };
 
@@ -26,7 +26,7 @@ function spellsNumber(value: Sql): Sql {
 export const SQLITE: Dialect = {
   ...STANDARD,
   title: "SQLite",
-  limits: { tests: 10_000_000, columns: 2_000 },
+  limits: { comparisons: 1_000_000, columns: 2_000 },
 
   number,
   text,
@@ -42,6 +42,14 @@ export const SQLITE: Dialect = {
   },
   asText: (cell) => `CAST(${cell} AS TEXT) COLLATE BINARY`,
   isFractional: (cell) => `typeof(${cell}) = 'real'`,
+
+  // SQLite compares each constant operand with all earlier ones, which takes minutes for a forest. This is no constant.
+  threshold: (literal, value) => `ifnull(${literal}, ${value})`,
+  // A longer IN would become a temporary table, with a page cache of its own.
+  isAmong: (value, literals) =>
+    literals.length < 3
+      ? STANDARD.isAmong(value, literals)
+      : `CASE ${value} ${literals.map((each) => `WHEN ${each} THEN 1`).join(" ")} ELSE ${value} <> ${value} END`,
 
   parseNumber: (value) => `CASE WHEN ${spellsNumber(value)} THEN CAST(${value} AS REAL) END`,
   trim: (value, characters) => `trim(${value}, ${characters})`,
@@ -64,10 +72,7 @@ export const SQLITE: Dialect = {
   statement({ table, layers, outputs }) {
     const packed = `'[[' || ${outputs.map(({ value }) => `quote(${value})`).join(" || ',' || ")} || ']]'`;
     const scores = chain(layers, [packed], { kept: ({ carried }) => carried, fence: "LIMIT -1 OFFSET 0" });
-    const unpacked = outputs.map(
-      (output, i) =>
-        `${outputValue(output, `json_extract(scored.value, '$[${i}]')`)} AS ${quoteName(output.name)}`,
-    );
+    const unpacked = namedOutputs(outputs, (i) => `json_extract(scored.value, '$[${i}]')`);
     return `${select([`${SOURCE}.*`, ...unpacked])}\nFROM ${table} AS ${SOURCE} CROSS JOIN json_each((\n${scores}\n)) AS scored`;
   },
 };

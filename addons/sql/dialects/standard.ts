@@ -28,6 +28,8 @@ export function unicodeEscape(character: string): string {
 export const STANDARD = {
   table: (parts: readonly string[]): string => parts.map(quoteName).join("."),
   column: (name: string): Sql => `${SOURCE}.${quoteName(name)}`,
+  threshold: (literal: Sql): Sql => literal,
+  isAmong: (value: Sql, literals: readonly Sql[]): Sql => `${value} IN (${literals.join(", ")})`,
   calendarPart: (days: Sql, part: CalendarPart): Sql =>
     `EXTRACT(${part === "dayOfYear" ? "DOY" : part.toUpperCase()} FROM DATE '1970-01-01' + CAST(${days} AS INTEGER))`,
   greatest: (values: readonly Sql[]): Sql => `GREATEST(${values.join(", ")})`,
@@ -59,17 +61,23 @@ export function outputValue({ value, choices }: Output, read = value): Sql {
   return choices ? choose(read, choices) : read;
 }
 
-export function namedOutputs(outputs: readonly Output[]): string[] {
-  return outputs.map((output) => `${outputValue(output)} AS ${quoteName(output.name)}`);
+/** `read` gives the number of the output at a position. */
+export function namedOutputs(outputs: readonly Output[], read = (i: number) => outputs[i].value): string[] {
+  return outputs.map((output, i) => `${outputValue(output, read(i))} AS ${quoteName(output.name)}`);
 }
 
 export function select(items: readonly string[]): string {
   return `SELECT\n  ${items.join(",\n  ")}`;
 }
 
+export function selectLayer({ defined }: Layer, kept: readonly string[]): string {
+  const own = defined.map(([name, value]) => `${value} AS ${name}`);
+  return select(kept.length > 0 ? [kept.join(", "), ...own] : own);
+}
+
 interface Layout {
   /** What a layer selects before its own values. */
-  kept(layer: Layer, isFirst: boolean): readonly string[];
+  kept(layer: Layer): readonly string[];
   /** The FROM clause of the first layer. Without one, it reads the row of an outer query. */
   readonly source?: string;
   /** Keeps the engine from pasting a layer's expressions into each of their uses. */
@@ -79,10 +87,8 @@ interface Layout {
 /** `WITH` and the layers, followed by a SELECT of `items` from the last. */
 export function chain(layers: readonly Layer[], items: readonly string[], layout: Layout): string {
   const tables = layers.map((layer, i) => {
-    const kept = layout.kept(layer, i === 0).join(", ");
-    const defined = layer.defined.map(([name, value]) => `${value} AS ${name}`);
     const from = i > 0 ? layers[i - 1].name : layout.source;
-    const clauses = [select(kept ? [kept, ...defined] : defined), from && `FROM ${from}`, layout.fence];
+    const clauses = [selectLayer(layer, layout.kept(layer)), from && `FROM ${from}`, layout.fence];
     return `${layer.name} AS (${clauses.filter(Boolean).join("\n")})`;
   });
   return `WITH ${tables.join(",\n")}\n${select(items)}\nFROM ${layers[layers.length - 1].name}`;

@@ -107,7 +107,7 @@ class CategoryFinder {
       [this.#numberIn(rest), numbers.map((number) => query.number(number))],
     ] as const;
     return lists.flatMap(([subject, list]) =>
-      list.length > 0 ? [[`${subject} IN (${list.join(", ")})`, "NULL"]] : [],
+      list.length > 0 ? [[query.dialect.isAmong(subject, list), "NULL"]] : [],
     );
   }
 

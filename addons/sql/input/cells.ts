@@ -22,7 +22,10 @@ export function missingNumbers({ notation: { missing = [] } }: Field): number[] 
 
 /** Whether a trimmed text is a word such as NA. */
 export function isMissingWord(query: Query, text: Sql): Sql {
-  return `lower(${text}) IN (${MISSING_WORDS.map((word) => query.text(word)).join(", ")})`;
+  return query.dialect.isAmong(
+    `lower(${text})`,
+    MISSING_WORDS.map((word) => query.text(word)),
+  );
 }
 
 /** Whether `number` is infinite. */

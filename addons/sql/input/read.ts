@@ -26,7 +26,7 @@ export function readFeatures(
   codeColumns: readonly number[] = [],
 ): Sql[] {
   return readFrame(query, frame, schema).map((column, j) => {
-    const { name, categories, missingRange, refusesMissing } = schema.fields[j];
+    const { name, categories, missingRange, refusesMissing, refusesUnseen } = schema.fields[j];
     const other = String(categories.length);
     let { sql } = column;
     const replace = (condition: Sql, value: Sql): Sql => query.define(cases(null, [[condition, value]], sql));
@@ -38,6 +38,11 @@ export function readFeatures(
       const failure = query.fail(`Column ${show(name)} has a cell that is not a whole number. ${advice}`);
       sql = replace(`${sql} = ${other} AND (${number} IS NULL OR ${number} <> floor(${number}))`, failure);
     }
+    if (refusesUnseen)
+      sql = replace(
+        `${sql} = ${other}`,
+        query.fail(`Column ${show(name)} has a category that the model does not take.`),
+      );
     if (missingRange)
       sql = replace(`${sql} BETWEEN ${missingRange.map((end) => query.number(end)).join(" AND ")}`, "NULL");
     if (refusesMissing)

@@ -13,6 +13,8 @@ export interface Scores {
   readonly values: readonly Sql[];
   /** The position of the predicted class, where that need not be the likeliest. */
   readonly choice?: Sql;
+  /** A scorecard's score. */
+  readonly points?: Sql;
   /** The ends of a conformal interval. */
   interval?(coverage: number): readonly [lower: Sql, upper: Sql];
 }

@@ -9,6 +9,7 @@ import {
   ConformalRegressor,
   TunedThresholdClassifierCV,
 } from "../../../bindings/workflows/decisions/index.js";
+import { Scorecard } from "../../../bindings/workflows/scorecard/index.js";
 import { SegmentedModel } from "../../../bindings/workflows/segments/segmented.js";
 import { FeatureSelector } from "../../../bindings/workflows/selection/index.js";
 import { Pipeline } from "../../../bindings/workflows/validation/index.js";
@@ -17,6 +18,7 @@ import type { Frame } from "../input/values.js";
 import type { Query } from "../query.js";
 import { addInterval, applyThreshold, calibrate, reweigh } from "./decisions.js";
 import { writeLinear } from "./linear.js";
+import { writeScorecard } from "./scorecard.js";
 import type { Scores } from "./scores.js";
 import { writeSegments } from "./segments.js";
 import { selectColumns, writeStep } from "./steps.js";
@@ -42,6 +44,7 @@ export function writeModel(query: Query, model: object, frame: Frame): Scores {
     const scores = inner(state, selectColumns(query, model, frame));
     return state.classFactors ? reweigh(query, state.classFactors, scores) : scores;
   }
+  if (model instanceof Scorecard) return writeScorecard(query, model, frame);
   if (model instanceof SearchCV) return inner(stateOf(model));
   if (model instanceof SegmentedModel) return writeSegments(query, stateOf(model), frame, writeModel);
   if (model instanceof CalibratedClassifierCV) return calibrate(query, model, inner(stateOf(model)));

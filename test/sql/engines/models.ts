@@ -192,6 +192,21 @@ export function testModels() {
     },
   );
 
+  test.for(["no", "yes"])(
+    "a scorecard for %s gives its points, with special values and given cuts",
+    async (posLabel) => {
+      const { X, y } = sample("two", { rowCount: 300 });
+      const byColumn = {
+        size: { cuts: [25, 50.5] },
+        rooms: { specialValues: [3] },
+        town: { specialValues: ["Oslo"] },
+      };
+      const card = new coppice.Scorecard({ posLabel, byColumn }).fit(X, y);
+      const rows = [...newRows(), { ...X[0], size: 50.5 }];
+      expectClose(numbers((await expectSameScores(card, rows)).points), card.predictPoints(rows), 1e-15);
+    },
+  );
+
   test("a discretizer gives a column for each that it bins", async () => {
     const model = subject("TreeDiscretizer").fitted();
     const binned = model.transform(newRows()).toRecords();

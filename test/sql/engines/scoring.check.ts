@@ -4,6 +4,7 @@ import { afterAll, describe } from "vitest";
 import { testCells } from "./cells";
 import { testImported } from "./imported";
 import { testModels } from "./models";
+import { testSizes } from "./sizes";
 import { engine } from "./support";
 import { testTexts } from "./texts";
 
@@ -13,3 +14,4 @@ describe("models", testModels);
 describe("models from Python", testImported);
 describe("cells", testCells);
 describe("texts", testTexts);
+describe("sizes", testSizes);
