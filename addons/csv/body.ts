@@ -6,7 +6,7 @@ import { checkTableSize } from "../../bindings/data/limits.js";
 import type { Spellings } from "../../bindings/data/readings.js";
 import type { Header } from "./header.js";
 import { misquoted, showRow } from "./messages.js";
-import type { CsvSettings } from "./options.js";
+import { type CsvSettings, missingMarks } from "./options.js";
 import { type Dialect, eachRow, estimateRowCount, isBlank, type Row } from "./rows.js";
 import type { Sample } from "./sample.js";
 import { type PackedSpellings, SpellingStore, unpack } from "./spellings.js";
@@ -55,7 +55,8 @@ export function readBody(text: string, { sample, header }: Layout, settings: Csv
   const rowsAbove = rows.filter(({ line }) => line >= place.firstLine && line < header.dataLine).length;
   const expectedRows = Math.max(0, estimateRowCount(text, dialect.quote) - rowsAbove);
   checkTableSize(expectedRows, width);
-  const positions = place.kept?.map(({ position }) => position) ?? [...header.names.keys()];
+  const stored = place.kept ?? allColumns(header);
+  const positions = stored.map(({ position }) => position);
   const stores = positions.map(() => new SpellingStore(expectedRows, width));
   const lines: number[] = [];
   let lastRow: Row | undefined;
@@ -70,8 +71,7 @@ export function readBody(text: string, { sample, header }: Layout, settings: Csv
     lastRow = row;
   };
   eachRow(text, dialect, store, place.firstLine);
-  const missing = new Set(settings.missing.map((each) => each.trim()));
-  const all = stores.map((each) => each.pack(missing));
+  const all = stores.map((each, j) => each.pack(new Set(missingMarks(stored[j].name, settings))));
   const kept = place.kept ?? keptColumns(header, (j) => unpack(all[j]), settings);
   const packed = place.kept ? all : kept.map(({ position }) => all[position]);
   return {

@@ -23,7 +23,7 @@ import { isCenturyOpen } from "../../bindings/data/written-times.js";
 import type { Body } from "./body.js";
 import { ambiguous } from "./messages.js";
 import { givenNotation } from "./notations.js";
-import { type CsvSettings, forColumn } from "./options.js";
+import { type CsvSettings, forColumn, missingMarks } from "./options.js";
 import { readQuickly } from "./quick/column.js";
 import { tidyText } from "./spellings.js";
 import { Ways } from "./ways.js";
@@ -46,14 +46,12 @@ export class ColumnReader {
   readonly columns: Column[] = [];
   /** Column by column. */
   readonly #invalid: InvalidCell[][] = [];
-  readonly #missing: string[];
 
   constructor(
     private readonly body: Body,
     private readonly settings: CsvSettings,
     private readonly ways = new Ways(),
   ) {
-    this.#missing = settings.missing.map((each) => each.trim());
     const doubtful = body.names.map((_, j) => j).filter((j) => !this.#read(j, false));
     for (const j of doubtful) this.#read(j, true);
   }
@@ -92,7 +90,7 @@ export class ColumnReader {
 
   #textColumn(name: string, { texts, indices }: Spellings, origin: Origin): Column {
     const column = readColumn(name, texts.map(tidyText), "text");
-    const notation = notationOf({ missing: this.#missing });
+    const notation = notationOf({ missing: missingMarks(name, this.settings) });
     return withWritten({ ...column, values: takeValues(column.values, indices), notation }, origin);
   }
 
@@ -119,7 +117,7 @@ export class ColumnReader {
     const notation = notationOf({
       ...column.notation,
       firstYear: kind === "date" && origin.given.firstYear,
-      missing: this.#missing,
+      missing: missingMarks(name, this.settings),
       invalid: invalidTexts(invalid.map(({ cell }) => cell as string)),
     });
     const facts = { ...origin, isPointUsual, proven: choice && proven ? { [choice]: proven } : {} };

@@ -12,6 +12,6 @@ export function givenNotation(name: string, settings: CsvSettings): Notation {
     decimal: forColumn(settings.decimal, name),
     dateOrder: forColumn(settings.dateOrder, name),
     durations: forColumn(settings.durations, name),
-    firstYear: settings.firstYear,
+    firstYear: forColumn(settings.firstYear, name),
   });
 }

@@ -4,6 +4,7 @@ import {
   anyOf,
   arrayOf,
   aString,
+  isPlainObject,
   oneOf,
   orNull,
   type Rule,
@@ -34,14 +35,14 @@ export interface CsvOptions extends TableOptions {
   onRagged?: "error" | "pad" | "skip";
   /** What to do with a repeated column name. `"rename"` gives `a`, `a_2`, `a_3`. Default `"error"`. */
   onDuplicateName?: "error" | "rename";
-  /** More texts that stand for a missing cell, in every column. Default `[]`. */
-  missing?: readonly string[];
+  /** More texts that stand for a missing cell, in every column or by name. Default `[]`. */
+  missing?: PerColumn<readonly string[]>;
   /** The decimal mark. The other one may separate thousands. Default `null`. */
   decimal?: PerColumn<"." | ","> | null;
   /** The order of day, month and year in dates such as 01/02/2024. Default `null`. */
   dateOrder?: PerColumn<"dmy" | "mdy" | "ymd"> | null;
   /** The first of the hundred years that two-digit years stand for. Default `null`: 1970 to 2039. */
-  firstYear?: number | null;
+  firstYear?: PerColumn<number> | null;
   /** What a duration in two parts, such as 22:28, means. Default `null`. */
   durations?: PerColumn<"m:ss" | "h:mm"> | null;
 }
@@ -67,10 +68,10 @@ export const CSV_RULES: OptionRules<CsvOptions> = {
   skipFooter: [orNull(wholeNumber(0)), null],
   onRagged: [oneOf("error", "pad", "skip"), "error"],
   onDuplicateName: [oneOf("error", "rename"), "error"],
-  missing: [arrayOf(aString), []],
+  missing: [anyOf(arrayOf(aString), recordOf(arrayOf(aString))), []],
   decimal: [perColumn(oneOf(".", ",")), null],
   dateOrder: [perColumn(oneOf("dmy", "mdy", "ymd")), null],
-  firstYear: [orNull(wholeNumber(1000, 9900)), null],
+  firstYear: [perColumn(wholeNumber(1000, 9900)), null],
   durations: [perColumn(oneOf("m:ss", "h:mm")), null],
 };
 
@@ -79,7 +80,12 @@ export function resolveCsvOptions(options: unknown): CsvSettings {
 }
 
 /** What an option says of one column. */
-export function forColumn<T extends string>(option: PerColumn<T> | null, name: string): T | undefined {
-  if (option === null || typeof option === "string") return option ?? undefined;
-  return Object.hasOwn(option, name) ? option[name] : undefined;
+export function forColumn<T>(option: PerColumn<T> | null, name: string): T | undefined {
+  if (!isPlainObject(option)) return (option as T | null) ?? undefined;
+  return Object.hasOwn(option, name) ? (option[name] as T) : undefined;
+}
+
+/** The texts that the options make missing in one column. */
+export function missingMarks(name: string, { missing }: CsvSettings): string[] {
+  return (forColumn(missing, name) ?? []).map((each) => each.trim());
 }

@@ -1,3 +1,4 @@
+import { isPlainObject } from "../../bindings/base/rules.js";
 import { ColumnIndex } from "../../bindings/data/names.js";
 import { Table } from "../../bindings/data/table.js";
 import { type Layout, readBody } from "./body.js";
@@ -45,9 +46,9 @@ export function findLayout(file: CsvText, settings: CsvSettings): Layout {
 
 export function checkColumnOptions(names: readonly string[], settings: CsvSettings): void {
   const index = new ColumnIndex(names);
-  for (const option of ["types", "decimal", "dateOrder", "durations"] as const) {
+  for (const option of ["types", "missing", "decimal", "dateOrder", "firstYear", "durations"] as const) {
     const value = settings[option];
-    if (typeof value === "string") continue;
-    for (const name of Object.keys(value ?? {})) index.find(name, ` Check the option ${option}.`);
+    if (!isPlainObject(value)) continue;
+    for (const name of Object.keys(value)) index.find(name, ` Check the option ${option}.`);
   }
 }

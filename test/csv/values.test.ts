@@ -190,6 +190,19 @@ describe("invalid cells", () => {
     expect(read(["1", "-", "-99"], { missing: ["-", "-99"] })).toEqual([1, MISSING, MISSING]);
     expect(read(["a", " ?"], { missing: ["?"] })).toEqual(["a", null]);
   });
+
+  test("missing marks and the century may be one column's own", () => {
+    const text = "age,gain,land,born,due\n-1,-1,NA,1/31/55,1/31/55\n30,2,NO,1/31/60,1/31/60";
+    const table = readCsv(text, { missing: { age: ["-1"] }, firstYear: { born: 1900, due: 2000 } });
+    expect(table.toRecords()[0]).toEqual({
+      age: null,
+      gain: -1,
+      land: "NA",
+      born: new Date("1955-01-31"),
+      due: new Date("2055-01-31"),
+    });
+    expectError(() => readCsv(text, { missing: { aeg: ["-1"] } }), "UNKNOWN_COLUMN", "option missing");
+  });
 });
 
 test("types override what is inferred", () => {
