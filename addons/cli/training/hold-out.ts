@@ -6,10 +6,11 @@ import { takeRows } from "../../../bindings/data/list.js";
 import { readRelations, Timeline } from "../../../bindings/data/relations.js";
 import type { Estimator } from "../../../bindings/index.js";
 import { foldsFor } from "../../../bindings/models/folds/cv.js";
+import { type Scores, scoreModel } from "../../study/scores.js";
+import type { TargetValues } from "../../study/target.js";
 import type { TrainingFlags } from "../flags.js";
-import { formatScores, type Scores, scoreModel } from "./scores.js";
+import { decimals, figure, table } from "../output/text.js";
 import type { Rows, Study } from "./study.js";
-import type { TargetValues } from "./target.js";
 
 const PARTS = 5;
 const LEAST_ROWS = 10;
@@ -70,8 +71,16 @@ function takeOf({ X, y, groups, time }: Rows, rows: ArrayLike<number>): Rows {
   };
 }
 
-export function formatTrial(trial: Trial): string {
-  return `Scored on ${trial.heldOut}:\n\n${formatScores(trial)}`;
+export function formatTrial({ heldOut, model, guess, scores }: Trial): string {
+  const rows = scores.map(({ key, name, model, baseline }) => [
+    name,
+    ...[model, baseline].map(key === "mae" || key === "rmse" ? figure : decimals),
+  ]);
+  const baseline =
+    model.task === "regression"
+      ? `the mean, ${figure(guess as number)}`
+      : `${show(guess)}, and gives each class its share as its probability`;
+  return `Scored on ${heldOut}:\n\n${table(["", "Model", "Baseline"], rows)}\n\nThe baseline always predicts ${baseline}.`;
 }
 
 /** The part of a command's JSON that has the scores. */

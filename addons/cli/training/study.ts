@@ -1,22 +1,29 @@
 // From a file and flags to the rows and columns to learn from, with a note on each choice that was made for the user.
 
 import { CoppiceError } from "../../../bindings/base/errors.js";
-import { counted, show, showList } from "../../../bindings/base/text.js";
+import { counted, show } from "../../../bindings/base/text.js";
 import { type Column, columnValues } from "../../../bindings/data/column.js";
 import { checkFinite } from "../../../bindings/data/features.js";
 import type { Label } from "../../../bindings/data/labels.js";
 import { ColumnIndex } from "../../../bindings/data/names.js";
-import { columnsOf, Table } from "../../../bindings/data/table.js";
+import { columnsOf, type Table } from "../../../bindings/data/table.js";
 import type { Task } from "../../../bindings/data/task.js";
 import { takeColumn } from "../../../bindings/data/written.js";
 import { readTable } from "../../files/read.js";
+import { judgeId } from "../../study/ids.js";
+import { findLeaks, type Leak, leakNotes } from "../../study/leaks.js";
+import type { Note } from "../../study/notes.js";
+import {
+  checkTarget,
+  chooseTask,
+  featuresAt,
+  rowsWithTarget,
+  type TargetValues,
+} from "../../study/target.js";
 import { readingOptions, type TrainingFlags } from "../flags.js";
 import type { Terminal } from "../terminal.js";
-import { listed, misuse, onRows, quoted } from "../wording.js";
-import { judgeId } from "./ids.js";
-import { findLeaks, type Leak } from "./leaks.js";
-import { type Note, noteText } from "./notes.js";
-import { checkTarget, chooseTask, rowsWithTarget, type TargetValues } from "./target.js";
+import { misuse, onRows } from "../wording.js";
+import { noteText } from "./notes.js";
 
 /** Some rows to learn from or to score. */
 export interface Rows {
@@ -79,11 +86,7 @@ export async function prepareStudy(
   });
   if (features.length === 0)
     throw new CoppiceError("INVALID_INPUT", `No column is left to predict ${show(target)} from.`);
-  // The model is to know the invalid cells of all rows, as it will be asked about those with no target too.
-  const taken = features.map((column) =>
-    rows.length === table.rowCount ? column : { ...takeColumn(column, rows), notation: column.notation },
-  );
-  const X = new Table(taken, rows.length);
+  const X = featuresAt(features, rows);
   const relation = (flag: "groups" | "time"): Float64Array | null =>
     flags[flag] === undefined ? null : relationOf(flag, takeColumn(columnNamed(flags[flag]), rows));
   const [classes, groups, time] = await onRows(
@@ -132,26 +135,13 @@ function invalidCellNotes({ invalidCells }: Table, names: readonly string[]): No
   ];
 }
 
-function leakNotes(leaks: readonly Leak[], target: string): Note[] {
-  if (leaks.length === 0) return [];
-  const names = leaks.map(({ column }) => column);
-  const [subject, pronoun] =
-    names.length === 1 ? [show(names[0]), "it is"] : [`Each of ${showList(names)}`, "they are"];
-  return [
-    {
-      finding: `${subject} alone nearly gives ${show(target)} away. If ${pronoun} not known when you predict, the scores are too good.`,
-      advice: `In that case, pass --drop ${listed(...names)}.`,
-    },
-  ];
-}
-
 function dateNotes(features: readonly Column[], { time }: TrainingFlags): Note[] {
   const date = features.find(({ type }) => type === "date");
   if (!date || time !== undefined) return [];
   return [
     {
       finding: `Rows are held out at random, so the scores do not hold for later values of ${show(date.name)}.`,
-      advice: `To score forecasts, pass --time ${quoted(date.name)}.`,
+      remedy: { when: "To score forecasts", action: "time", columns: [date.name] },
     },
   ];
 }

@@ -1,14 +1,15 @@
 // Which rows have a target, and whether it holds classes or amounts.
 
-import { allRows } from "../../../bindings/base/arrays.js";
-import { CoppiceError } from "../../../bindings/base/errors.js";
-import { counted, grouped, show, showList } from "../../../bindings/base/text.js";
-import { readsAsMissing } from "../../../bindings/data/cells.js";
-import type { Column } from "../../../bindings/data/column.js";
-import { checkSpellings, type Label, readClasses } from "../../../bindings/data/labels.js";
-import { readNumbers } from "../../../bindings/data/numbers.js";
-import { evidentTask, mayBeCodes, type Task } from "../../../bindings/data/task.js";
-import { quoted } from "../wording.js";
+import { allRows } from "../../bindings/base/arrays.js";
+import { CoppiceError } from "../../bindings/base/errors.js";
+import { counted, grouped, show, showList } from "../../bindings/base/text.js";
+import { readsAsMissing } from "../../bindings/data/cells.js";
+import type { Column } from "../../bindings/data/column.js";
+import { checkSpellings, type Label, readClasses } from "../../bindings/data/labels.js";
+import { readNumbers } from "../../bindings/data/numbers.js";
+import { Table } from "../../bindings/data/table.js";
+import { evidentTask, mayBeCodes, type Task } from "../../bindings/data/task.js";
+import { takeColumn } from "../../bindings/data/written.js";
 import type { Note } from "./notes.js";
 
 export type TargetValues = readonly Label[] | Float64Array;
@@ -34,12 +35,22 @@ export function rowsWithTarget(
   const words = categories.filter((_, k) => isMissingWord[k]);
   notes.push({
     finding: `Left out ${counted(values.length - rows.length, "row")} with no ${show(name)}.`,
-    advice:
+    remedy:
       words.length > 0
-        ? `If ${showList(words)} is a class, pass --types ${quoted(`${name}=text`)}.`
+        ? { when: `If ${showList(words)} is a class`, action: "text", columns: [name] }
         : undefined,
   });
   return rows;
+}
+
+/** The model is to know the invalid cells of all rows, as it will be asked about those with no target too. */
+export function featuresAt(columns: readonly Column[], rows: Int32Array): Table {
+  const taken = columns.map((column) =>
+    rows.length === column.values.length
+      ? column
+      : { ...takeColumn(column, rows), notation: column.notation },
+  );
+  return new Table(taken, rows.length);
 }
 
 /**
@@ -53,7 +64,7 @@ export function chooseTask({ name, type }: Column, y: TargetValues, notes: Note[
     const range = `${values[0]} to ${values.at(-1)}`;
     notes.push({
       finding: `${show(name)} has whole numbers from ${range}, which are read as classes.`,
-      advice: "If they are amounts, pass --task regression.",
+      remedy: { when: "If they are amounts", action: "regression", columns: [name] },
     });
     return "classification";
   }
@@ -61,7 +72,7 @@ export function chooseTask({ name, type }: Column, y: TargetValues, notes: Note[
   if (task === "regression" && values.length <= FEW_VALUES && values.every(Number.isInteger)) {
     notes.push({
       finding: `${show(name)} has only ${showList(values)}, which are read as amounts.`,
-      advice: "If they are classes, pass --task classification.",
+      remedy: { when: "If they are classes", action: "classification", columns: [name] },
     });
   }
   return task;

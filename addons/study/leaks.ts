@@ -1,10 +1,11 @@
 // Finds the columns that alone nearly give the target away. Such a column is often a result of the target, and so is not
 // known when a prediction is wanted. A small tree is fitted on each column, and scored on other rows.
 
-import { allRows, countWhile } from "../../../bindings/base/arrays.js";
-import { Random } from "../../../bindings/base/random.js";
-import { takeRows } from "../../../bindings/data/list.js";
-import { withClasses } from "../../../bindings/data/matrix-rows.js";
+import { allRows, countWhile } from "../../bindings/base/arrays.js";
+import { Random } from "../../bindings/base/random.js";
+import { show, showList } from "../../bindings/base/text.js";
+import { takeRows } from "../../bindings/data/list.js";
+import { withClasses } from "../../bindings/data/matrix-rows.js";
 import {
   brierScoreLoss,
   DecisionTreeClassifier,
@@ -12,7 +13,8 @@ import {
   type Label,
   r2Score,
   type Table,
-} from "../../../bindings/index.js";
+} from "../../bindings/index.js";
+import type { Note } from "./notes.js";
 import { classShares } from "./scores.js";
 import type { TargetValues } from "./target.js";
 
@@ -61,6 +63,19 @@ export function findLeaks(X: Table, y: TargetValues, classes: readonly Label[]):
     .map((column) => ({ column, explained: explainedBy(column) }))
     .filter(({ explained }) => explained >= LEAK[classes.length === 0 ? "ranks" : "classes"])
     .sort((a, b) => b.explained - a.explained);
+}
+
+export function leakNotes(leaks: readonly Leak[], target: string): Note[] {
+  if (leaks.length === 0) return [];
+  const names = leaks.map(({ column }) => column);
+  const [subject, pronoun] =
+    names.length === 1 ? [show(names[0]), "it is"] : [`Each of ${showList(names)}`, "they are"];
+  return [
+    {
+      finding: `${subject} alone nearly gives ${show(target)} away. If ${pronoun} not known when you predict, the scores are too good.`,
+      remedy: { when: "In that case", action: "drop", columns: names },
+    },
+  ];
 }
 
 /** Equal values share the mean of their ranks. */

@@ -1,8 +1,8 @@
 // A model's scores on held-out rows, beside those of a baseline that knows only the training rows' target.
 
-import { sum } from "../../../bindings/base/arrays.js";
-import { show } from "../../../bindings/base/text.js";
-import { withClasses } from "../../../bindings/data/matrix-rows.js";
+import { sum } from "../../bindings/base/arrays.js";
+import { show } from "../../bindings/base/text.js";
+import { withClasses } from "../../bindings/data/matrix-rows.js";
 import {
   accuracyScore,
   averagePrecisionScore,
@@ -17,8 +17,7 @@ import {
   r2Score,
   rocAucScore,
   type Table,
-} from "../../../bindings/index.js";
-import { decimals, figure, table } from "../output/text.js";
+} from "../../bindings/index.js";
 import type { TargetValues } from "./target.js";
 
 export interface Score {
@@ -30,8 +29,8 @@ export interface Score {
 }
 
 export interface Scores {
-  /** What the baseline predicts. */
-  readonly baseline: string;
+  /** What the baseline predicts for every row: the mean, or the commonest class. */
+  readonly guess: Label;
   readonly scores: readonly Score[];
 }
 
@@ -56,7 +55,7 @@ function scoreRegressor(model: Estimator, yTrain: Float64Array, { X, y }: Scored
   const answers = [model.predict(X) as Float64Array, new Float64Array(y.length).fill(mean)] as const;
   const score = scorer(answers);
   return {
-    baseline: `always predicts the mean, ${figure(mean)}`,
+    guess: mean,
     scores: [
       ...(y.length > 1 ? [score("r2", "R²", (answer) => r2Score(y, answer))] : []),
       score("mae", "Mean absolute error", (answer) => meanAbsoluteError(y, answer)),
@@ -79,7 +78,7 @@ function scoreClassifier(
   const ofChances = scorer([withClasses(model.predictProba(X), classes), shares]);
   const ranksTwo = classes.length === 2 && new Set<Label>(y).size === 2;
   return {
-    baseline: `always predicts ${show(commonest)}, and gives each class its share as its probability`,
+    guess: commonest,
     scores: [
       ofLabels("accuracy", "Accuracy", (labels) => accuracyScore(y, labels)),
       ofLabels("balancedAccuracy", "Balanced accuracy", (labels) => balancedAccuracyScore(y, labels)),
@@ -116,12 +115,4 @@ export function classShares(
   const shares = classes.map((label) => (counts.get(label) ?? 0) / labels.length);
   const data = new Float64Array(rowCount * classes.length).map((_, i) => shares[i % classes.length]);
   return new Probabilities(data, classes);
-}
-
-export function formatScores({ baseline, scores }: Scores): string {
-  const rows = scores.map(({ key, name, model, baseline }) => [
-    name,
-    ...[model, baseline].map(key === "mae" || key === "rmse" ? figure : decimals),
-  ]);
-  return `${table(["", "Model", "Baseline"], rows)}\n\nThe baseline ${baseline}.`;
 }

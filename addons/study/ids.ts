@@ -1,9 +1,8 @@
 // Columns that name rows or groups of rows. A model can learn nothing from a row's id that holds for new rows, and in a
 // file that is sorted by the target, the id gives the target away.
 
-import { show } from "../../../bindings/base/text.js";
-import type { Column } from "../../../bindings/data/column.js";
-import { listed, quoted } from "../wording.js";
+import { show } from "../../bindings/base/text.js";
+import type { Column } from "../../bindings/data/column.js";
 import type { Note } from "./notes.js";
 
 /** With fewer rows, any column may have no repeats. */
@@ -31,19 +30,19 @@ export function judgeId({ name, type, values }: Column, hasGroups: boolean): IdF
     return {
       isLeftOut: true,
       finding: `Left out ${show(name)}, which ${counts ? "only numbers the rows" : "names each row"}.`,
-      advice: `To use it, pass --keep ${listed(name)}.`,
+      remedy: { when: "To use it", action: "keep", columns: [name] },
     };
   }
   if (isUnique) {
     return {
       finding: `${show(name)} has each whole number of its range once, as a row id would.`,
-      advice: `If it is one, pass --drop ${listed(name)}.`,
+      remedy: { when: "If it is one", action: "drop", columns: [name] },
     };
   }
   if (!isNamed || hasGroups || distinct < LEAST_GROUPS) return undefined;
   return {
     finding: `${show(name)} looks like an id that rows share, so the scores hold only for ids that the model has seen.`,
-    advice: `To score it on new ones, pass --groups ${quoted(name)}.`,
+    remedy: { when: "To score it on new ones", action: "groups", columns: [name] },
   };
 }
 
