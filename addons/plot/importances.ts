@@ -6,7 +6,7 @@ import type { Estimator } from "../../bindings/models/base/estimator.js";
 import { FeatureSelector } from "../../bindings/workflows/selection/feature-selector.js";
 import { innerWidth, render } from "./draw/figure.js";
 import { boxKey, type Key } from "./draw/legend.js";
-import { formatNumber } from "./draw/numbers.js";
+import { formatColumn, formatNumber } from "./draw/numbers.js";
 import { type Bar, BEHIND_WHISKER, barChart, whiskerKey } from "./draw/rows.js";
 import { aNumberList, hasFields, LIST_RULES, type ListOptions, notDrawable } from "./options.js";
 
@@ -55,9 +55,17 @@ export function plotImportances(source: ImportanceSource, options?: ListOptions)
     ...wording,
     description: `Bars of ${wording.title.toLowerCase()}, led by ${leaders.join(", ")}.`,
     keys,
-    body: barChart(shown, settings.xLabel ?? wording.axis, innerWidth(settings)),
+    body: barChart(shown, settings.xLabel ?? wording.axis, innerWidth(settings), figuresOf(shown)),
     note: shown.length < bars.length && `The first ${shown.length} of ${counted(bars.length, "column")}.`,
   });
+}
+
+/** One column often dwarfs the rest, which its decimals would all show as 0.00 or 0.01. */
+function figuresOf(bars: readonly Bar[]): string[] {
+  const values = bars.map(({ value }) => value);
+  return formatColumn(values).map((text, i) =>
+    values[i] === 0 || /[1-9].*\d/.test(text) ? text : formatNumber(values[i], 2),
+  );
 }
 
 function read(source: unknown): { bars: Bar[]; wording: Wording; keys?: Key[] } {

@@ -240,3 +240,18 @@ test("plots of a model's output name its unit", () => {
   expectTexts(plotPartialDependence(dependence), "Mean probability of no");
   expectError(() => plotPartialDependence({ ...dependence, unit: "" }), "INVALID_INPUT");
 });
+
+test("importances that one column dwarfs keep two digits of their own", () => {
+  const ranking = [1.234, 0.25, 0.0123, 0.00042, 0].map((importance, j) => ({
+    feature: `c${j}`,
+    importance,
+  }));
+  const texts = textsOf(plotImportances(ranking));
+  expect(ranking.map(({ feature }) => texts[texts.indexOf(feature) + 1])).toEqual([
+    "1.23",
+    "0.25",
+    "0.012",
+    "0.00042",
+    "0.00",
+  ]);
+});
