@@ -172,6 +172,8 @@ export const GALLERY = {
     plotTree(titanic().forest, { theme, tree: 3, maxDepth: 2, highlight: titanic().X.take([2]) }),
   "tree of one leaf": ({ theme }) =>
     plotTree(new DecisionTreeClassifier().fit([[1], [2]], ["a", "a"]), { theme }),
+  "tree as a list": ({ theme }) =>
+    plotTree(titanic().tree, { theme, ...FATES, direction: "list", highlight: titanic().X.take([1]) }),
   "tree of 26 classes": ({ theme }) => plotTree(letters().tree, { theme }),
   "tree of 7,000 leaves": ({ theme }) => plotTree(curved().tree, { theme }),
   "tree of boosting": ({ theme }) => {

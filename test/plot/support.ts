@@ -32,7 +32,7 @@ export function readingBetween(svg, ...ticks) {
 
 /** By node, the lines in its box and whether it is marked as on the path. */
 export function nodesOf(svg) {
-  const parts = Array.from(svg.matchAll(/<g data-node="(\d+)">(.*?)<\/g>/g));
+  const parts = Array.from(svg.matchAll(/<g data-node="(\d+)"[^>]*>(.*?)<\/g>/g));
   return new Map(
     parts.map(([, node, box]) => [
       Number(node),

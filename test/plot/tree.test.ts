@@ -3,6 +3,7 @@ import {
   AdaBoostClassifier,
   DecisionTreeClassifier,
   DecisionTreeRegressor,
+  exportText,
   HistGradientBoostingClassifier,
   HistGradientBoostingRegressor,
   LinearRegression,
@@ -205,4 +206,45 @@ test("other models, unfitted trees and a wrong count of class names are refused"
   );
   expectError(() => plotTree(new DecisionTreeClassifier()), "NOT_FITTED");
   expectError(() => plotTree(titanic().tree, { classNames: ["Died"] }), "INVALID_OPTION", "1 name", "0, 1");
+});
+
+test("a folded box opens as the branch below its node", () => {
+  const { tree } = titanic();
+  const folded = Array.from(plotTree(tree, { maxDepth: 1 }).matchAll(/data-node="(\d+)" data-folded="4"/g));
+  expect(folded.map(([, node]) => Number(node))).toEqual([1, 2]);
+  const whole = nodesOf(plotTree(tree));
+  const [men, women] = [1, 2].map((root) => nodesOf(plotTree(tree, { root })));
+  expect([men.size, women.size]).toEqual([7, 7]);
+  expect(new Map([[0, whole.get(0)], ...men, ...women])).toEqual(whole);
+  expect(nodesOf(plotTree(tree, { root: 2, maxDepth: 1 })).size).toBe(3);
+  // The first passenger is a man.
+  expect(markedIn(plotTree(tree, { root: 2, highlight: titanic().X.take([0]) }))).toEqual([]);
+  expectError(() => plotTree(tree, { root: 15 }), "INVALID_OPTION", "root");
+});
+
+test("a list has every box of the tree in a phone's width, each before its branches", () => {
+  const { tree } = titanic();
+  const svg = plotTree(tree, { direction: "list" });
+  expect(nodesOf(svg)).toEqual(nodesOf(plotTree(tree, { direction: "right" })));
+  expect(Number(svg.match(/width="(\d+)"/)[1])).toBeLessThanOrEqual(350);
+  const { childrenLeft, childrenRight } = tree.tree;
+  const below = (node) =>
+    node < 0 ? [] : [node, ...below(childrenLeft[node]), ...below(childrenRight[node])];
+  expect([...nodesOf(svg).keys()]).toEqual(below(0));
+});
+
+test.each([
+  [["22:27", "22:29", "1:04:56"], "22:28"],
+  [["2024-06-19", "2024-06-21", "2024-07-01"], "2024-06-20"],
+  [["2024-06-20T11:00Z", "2024-06-20T13:00Z", "2024-07-01"], "2024-06-20 12:00"],
+])("a threshold among %j reads %s, in a picture and in text", (when, threshold) => {
+  const tree = new DecisionTreeClassifier().fit({ when }, ["a", "b", "b"]);
+  expect(linesOf(plotTree(tree))[0][0]).toBe(`when ≤ ${threshold}`);
+  expect(exportText(tree)).toContain(`when <= ${threshold}: class a`);
+});
+
+test("formatValue writes what a regression tree predicts", () => {
+  const tree = new DecisionTreeRegressor().fit([[1], [2]], [10, 20]);
+  const texts = textsOf(plotTree(tree, { formatValue: (value) => `€${value}` }));
+  expect(texts).toEqual(expect.arrayContaining(["value €15", "value €10", "value €20", "€10", "€20"]));
 });

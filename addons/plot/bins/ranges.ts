@@ -1,9 +1,9 @@
 // The bins of numbers or dates: the target against the variable, and a table of the bins.
 
 import { grouped } from "../../../bindings/base/text.js";
+import { timeScaleOf } from "../../../bindings/data/times.js";
 import { countBins } from "../../../bindings/models/binning/layout.js";
 import type { Bin } from "../../../bindings/models/binning/report.js";
-import { timeScaleOf } from "../../../bindings/models/binning/times.js";
 import { type Axis, uncrowded } from "../draw/axis.js";
 import { type Area, chart, heightFor, REFERENCE } from "../draw/chart.js";
 import { paragraph, stack } from "../draw/figure.js";

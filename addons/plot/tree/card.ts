@@ -2,7 +2,7 @@
 
 import { counted } from "../../../bindings/base/text.js";
 import { type Attributes, type Content, mark, rectangle, tooltip } from "../draw/svg.js";
-import { BODY, type Font, label, lineHeight, SMALL, STRONG, shorten, textWidth, wrap } from "../draw/text.js";
+import { BODY, type Font, label, lineHeight, SMALL, STRONG, textWidth, wrap } from "../draw/text.js";
 import type { Facts } from "./facts.js";
 import type { Outcome } from "./outcomes.js";
 import { type Branch, isFolded } from "./outline.js";
@@ -17,6 +17,8 @@ export interface Card {
 const PADDING = 8;
 const MIN_TEXT_WIDTH = { compact: 76, wide: 120 };
 const MAX_TEXT_WIDTH = 170;
+/** Room for the twelve categories that a test lists, so that none is cut. */
+const TEST_LINES = 12;
 const BAR_HEIGHT = 5;
 const BAR_ROOM = 12;
 const CORNER = 6;
@@ -30,7 +32,7 @@ export function card(branch: Branch, facts: Facts, isCompact: boolean): Card {
   const lines = (texts: readonly string[], font: Font) => texts.map((text) => ({ text, font }));
   const above = [
     ...lines(question ? questionLines(question) : [], STRONG),
-    ...lines(outcome ? [outcomeLine(outcome)] : [], isTip ? STRONG : BODY),
+    ...lines(outcome ? outcomeLines(outcome) : [], isTip ? STRONG : BODY),
   ];
   const below = lines(
     [
@@ -61,7 +63,7 @@ export function card(branch: Branch, facts: Facts, isCompact: boolean): Card {
   const box = (style: Attributes) => rectangle([0, 0], [width, height], { rx: CORNER, ...style });
   const marks = mark(
     "g",
-    { "data-node": branch.node },
+    { "data-node": branch.node, "data-folded": isFolded(branch) ? branch.leafCount : undefined },
     tooltip(facts.tooltip),
     box({ fill: "paper" }),
     isTip && !!outcome && box({ ...outcome.tint }),
@@ -80,11 +82,15 @@ export function card(branch: Branch, facts: Facts, isCompact: boolean): Card {
 function questionLines([column, test]: readonly [string, string]): string[] {
   const whole = `${column} ${test}`;
   if (textWidth(whole, STRONG) <= MAX_TEXT_WIDTH) return [whole];
-  return [...wrap(column, MAX_TEXT_WIDTH, STRONG, 2), ...wrap(test, MAX_TEXT_WIDTH, STRONG, 3)];
+  return [...wrap(column, MAX_TEXT_WIDTH, STRONG, 3), ...wrap(test, MAX_TEXT_WIDTH, STRONG, TEST_LINES)];
 }
 
-function outcomeLine({ name, figure }: Outcome): string {
-  return name ? `${shorten(name, MAX_TEXT_WIDTH - 50, STRONG)} · ${figure}` : figure;
+function outcomeLines({ name, figure }: Outcome): string[] {
+  if (!name) return [figure];
+  const whole = `${name} · ${figure}`;
+  return textWidth(whole, STRONG) <= MAX_TEXT_WIDTH
+    ? [whole]
+    : [...wrap(name, MAX_TEXT_WIDTH, STRONG, 3), figure];
 }
 
 function shareBar(shares: NonNullable<Outcome["shares"]>, top: number, width: number): Content {

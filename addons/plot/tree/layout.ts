@@ -5,9 +5,9 @@ import { type HierarchyPointNode, hierarchy, tree } from "d3-hierarchy";
 import { linkHorizontal, linkVertical } from "d3-shape";
 import type { Block } from "../draw/legend.js";
 import { extent } from "../draw/numbers.js";
-import { type Content, coordinate, mark, type Point, rectangle, shifted } from "../draw/svg.js";
-import { label, SMALL } from "../draw/text.js";
+import { type Content, coordinate, type Point, shifted } from "../draw/svg.js";
 import type { Card } from "./card.js";
+import { ANSWER_HEIGHT, ANSWER_WIDTH, answer, link } from "./links.js";
 import type { Branch } from "./outline.js";
 
 type Placed = HierarchyPointNode<Branch>;
@@ -15,10 +15,6 @@ type Placed = HierarchyPointNode<Branch>;
 const SIBLING_GAP = 12;
 const COUSIN_GAP = 18;
 const BEND_LENGTH = 38;
-const ANSWER_WIDTH = 30;
-const ANSWER_HEIGHT = 16;
-const THINNEST_LINK = 1.25;
-const THICKEST_LINK = 12;
 
 /** `shareOf` gives a branch's share of the root's rows, which sets the thickness of the link to it. */
 export function layOut(
@@ -54,47 +50,24 @@ export function layOut(
   }
 
   const bend = (growsDown ? linkVertical : linkHorizontal)();
-  function link(node: Placed, parent: Placed): Content {
+  function linkTo(node: Placed, parent: Placed): Content {
     const end = starts[node.depth];
     const [source, target] = [point(parent.x, end - levelGap), point(node.x, end - answerLength + 1)];
     // A card that is shorter than its level reaches the bend by a straight piece.
     const stem = point(parent.x, starts[parent.depth] + length(parent));
-    return mark("path", {
-      d: `M${stem}L${bend
-        .digits(2)({ source: [...source], target: [...target] })
-        ?.slice(1)}`,
-      fill: "none",
-      stroke: node.data.isOnPath ? "ink" : "rule",
-      "stroke-opacity": node.data.isOnPath ? undefined : 0.65,
-      "stroke-width": Math.max(
-        THICKEST_LINK * shareOf(node.data),
-        THINNEST_LINK * (node.data.isOnPath ? 2 : 1),
-      ),
-    });
+    const curve = bend.digits(2)({ source: [...source], target: [...target] });
+    return link(`M${stem}L${curve?.slice(1)}`, node.data, shareOf(node.data));
   }
-  function answer(node: Placed, parent: Placed): Content {
-    const [x, y] = point(node.x, starts[node.depth] - answerLength / 2);
-    const { isOnPath } = node.data;
-    const font = isOnPath ? ({ ...SMALL, color: "paper", isBold: true } as const) : SMALL;
-    return [
-      rectangle(
-        [x - ANSWER_WIDTH / 2, y - ANSWER_HEIGHT / 2],
-        [x + ANSWER_WIDTH / 2, y + ANSWER_HEIGHT / 2],
-        {
-          rx: ANSWER_HEIGHT / 2,
-          fill: isOnPath ? "ink" : "grid",
-        },
-      ),
-      label(parent.children?.[0] === node ? "yes" : "no", [x, y - 1], font, { anchor: "middle" }),
-    ];
+  function answerOf(node: Placed, parent: Placed): Content {
+    return answer(point(node.x, starts[node.depth] - answerLength / 2), node.data, parent.data);
   }
 
   const joined = nodes
     .filter(({ parent }) => parent)
     .sort((a, b) => Number(a.data.isOnPath) - Number(b.data.isOnPath));
   const marks = [
-    joined.map((node) => link(node, node.parent as Placed)),
-    joined.map((node) => answer(node, node.parent as Placed)),
+    joined.map((node) => linkTo(node, node.parent as Placed)),
+    joined.map((node) => answerOf(node, node.parent as Placed)),
     nodes.map((node) =>
       shifted(...point(node.x - breadth(node) / 2, starts[node.depth]), cardOf(node).marks),
     ),

@@ -48,6 +48,7 @@ export function outcomesOf(
   member: Member,
   classNames: readonly string[],
   branches: readonly Branch[],
+  formatValue: ((value: number) => string) | null,
 ): Outcomes {
   const { members, divisor, link, baseline } = ensemble;
   const { value, weight } = member.nodes;
@@ -72,7 +73,8 @@ export function outcomesOf(
       [1, value[node]],
     ]);
   }
-  if (isAveraged && link === "Identity" && classNames.length === 0) return numberOutcomes(known, value);
+  if (isAveraged && link === "Identity" && classNames.length === 0)
+    return numberOutcomes(known, value, formatValue);
   const steps = new Map(known.map((branch) => [branch, { name: "", size: scaled(value[branch.node]) }]));
   return stepOutcomes(steps, `Added to ${rawOutput(ensemble, member, classNames)}`);
 }
@@ -129,11 +131,16 @@ function mostPredicted(ranked: ReadonlyMap<Branch, readonly { k: number }[]>): n
   return leaders.map(([k]) => k).sort((a, b) => a - b);
 }
 
-function numberOutcomes(branches: readonly Branch[], values: Float64Array): Outcomes {
+function numberOutcomes(
+  branches: readonly Branch[],
+  values: Float64Array,
+  formatValue: ((value: number) => string) | null,
+): Outcomes {
   const known = new Set(branches);
   const [least, greatest] = extent(branches.map(({ node }) => values[node]));
-  // Large values that lie close together, such as timestamps, need more digits to differ.
-  const format = (value: number): string => formatWithin(value, (greatest - least) / 500, 4);
+  // Large values that lie close together need more digits to differ.
+  const format = (value: number): string =>
+    formatValue ? String(formatValue(value)) : formatWithin(value, (greatest - least) / 500, 4);
   const ramp = [0, 0.25, 0.5, 0.75, 1].map((strength) => tint("blue", strength));
   return {
     of(branch) {

@@ -2,7 +2,7 @@
 
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { counted, grouped } from "../../../bindings/base/text.js";
-import { depthsOf, LEAF, parentsOf, spanStarts, type TreeNodes } from "../../../bindings/engine/nodes.js";
+import { LEAF, parentsOf, spanStarts, type TreeNodes } from "../../../bindings/engine/nodes.js";
 
 export interface Branch {
   /** Its position in the tree's arrays. */
@@ -25,13 +25,20 @@ export interface Outline {
 /** Without a `maxDepth`, levels are drawn for as long as they end in no more tips than this. */
 const AUTO_TIPS = 16;
 const MAX_BRANCHES = 20_000;
+/** The depth of a node that is not in the branch. */
+const OUTSIDE = -1;
 
-/** Folds what lies below `maxDepth`, except on the way to the leaf `target`, if there is one. */
-export function outline(nodes: TreeNodes, maxDepth: number | "auto" | null, target: number | null): Outline {
-  const depths = depthsOf(nodes);
+/** The branch below `root`, folded after `maxDepth` levels, except on the way to the leaf `target`, if there is one. */
+export function outline(
+  nodes: TreeNodes,
+  root: number,
+  maxDepth: number | "auto" | null,
+  target: number | null,
+): Outline {
+  const parents = parentsOf(nodes);
+  const depths = depthsBelow(root, parents);
   const depth = depths.reduce((a, b) => Math.max(a, b));
   const limit = maxDepth === "auto" ? autoDepth(nodes, depths, depth) : (maxDepth ?? depth);
-  const parents = parentsOf(nodes);
   const path = new Set<number>();
   for (let node = target ?? -1; node >= 0; node = parents[node]) path.add(node);
 
@@ -39,11 +46,12 @@ export function outline(nodes: TreeNodes, maxDepth: number | "auto" | null, targ
   // For each node, the position in `branches` of the drawn node that stands for it.
   const owners = new Int32Array(depths.length);
   const starts = spanStarts(nodes);
-  for (let node = 0; node < depths.length; node++) {
+  for (let node = root; node < depths.length; node++) {
+    if (depths[node] === OUTSIDE) continue;
     const parent = parents[node];
     if (depths[node] <= limit || path.has(parent)) {
       const branch = { node, isOnPath: path.has(node), children: [], leafCount: 0, classWeights: new Map() };
-      if (parent >= 0) branches[owners[parent]].children.push(branch);
+      if (node > root) branches[owners[parent]].children.push(branch);
       owners[node] = branches.push(branch) - 1;
       if (branches.length > MAX_BRANCHES) throw tooLarge(depths.length);
     } else owners[node] = owners[parent];
@@ -66,10 +74,20 @@ export function isFolded({ children, leafCount }: Branch): boolean {
   return children.length === 0 && leafCount > 1;
 }
 
+/** A parent comes before its children, so one pass will do. */
+function depthsBelow(root: number, parents: Int32Array): Int32Array {
+  const depths = new Int32Array(parents.length).fill(OUTSIDE);
+  depths[root] = 0;
+  for (let node = root + 1; node < depths.length; node++) {
+    if (depths[parents[node]] !== OUTSIDE) depths[node] = depths[parents[node]] + 1;
+  }
+  return depths;
+}
+
 function autoDepth({ left }: TreeNodes, depths: Int32Array, depth: number): number {
   const splits = new Int32Array(depth + 1);
   depths.forEach((level, node) => {
-    if (left[node] !== LEAF) splits[level]++;
+    if (level !== OUTSIDE && left[node] !== LEAF) splits[level]++;
   });
   let level = 0;
   for (let tips = 1; level < depth && tips + splits[level] <= AUTO_TIPS; level++) tips += splits[level];

@@ -1,6 +1,14 @@
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { check, type OptionRules, resolveOptions } from "../../../bindings/base/options.js";
-import { anyOf, isPlainObject, oneOf, orNull, rule, wholeNumber } from "../../../bindings/base/rules.js";
+import {
+  aFunction,
+  anyOf,
+  isPlainObject,
+  oneOf,
+  orNull,
+  rule,
+  wholeNumber,
+} from "../../../bindings/base/rules.js";
 import { counted } from "../../../bindings/base/text.js";
 import type { Cell } from "../../../bindings/data/column.js";
 import { isList } from "../../../bindings/data/list.js";
@@ -27,12 +35,15 @@ import {
 import { card } from "./card.js";
 import { describer } from "./facts.js";
 import { layOut } from "./layout.js";
+import { layOutList } from "./list.js";
 import { outcomesOf } from "./outcomes.js";
-import { isFolded, outline } from "./outline.js";
+import { type Branch, isFolded, outline } from "./outline.js";
 
 export interface PlotTreeOptions extends PlotOptions, ClassNameOptions {
   /** Which tree of an ensemble to draw, counted from 0. Default 0. */
   tree?: number;
+  /** The number of the node to start from, such as a folded one. Default 0: the whole tree. */
+  root?: number;
   /**
    * How many levels of questions to draw; deeper branches are folded. `null` draws all. Default `"auto"`: as many
    * as end in at most 16 boxes.
@@ -40,24 +51,28 @@ export interface PlotTreeOptions extends PlotOptions, ClassNameOptions {
   maxDepth?: number | "auto" | null;
   /** One row, as a record, a list of cells or a table. Its path is marked, and drawn to its end. Default `null`. */
   highlight?: TableInput | ArrayLike<Cell> | object | null;
-  /** The way in which the tree grows. `"right"` suits a narrow page. Default `"down"`. */
-  direction?: "down" | "right";
+  /** The way in which the tree grows. `"right"` is narrower, and an indented `"list"` suits a phone. Default `"down"`. */
+  direction?: "down" | "right" | "list";
   /** The significant digits of a threshold. Default 6. */
   digits?: number;
+  /** Writes the number that a regression tree predicts, such as a date or a price. Default `null`. */
+  formatValue?: ((value: number) => string) | null;
 }
 
 const RULES: OptionRules<PlotTreeOptions> = {
   ...PLOT_RULES,
   classNames: CLASS_NAMES,
   tree: [wholeNumber(0), 0],
+  root: [wholeNumber(0), 0],
   maxDepth: [anyOf(wholeNumber(0), oneOf("auto", null)), "auto"],
   highlight: [orNull(rule<object>("a row of X", (value) => typeof value === "object")), null],
-  direction: [oneOf("down", "right"), "down"],
+  direction: [oneOf("down", "right", "list"), "down"],
   digits: [wholeNumber(1, 17), 6],
+  formatValue: [orNull(aFunction()), null],
 };
 
 /** Leaves room for the titles above a small tree. */
-const MIN_WIDTH = 360;
+const MIN_WIDTH = { down: 360, right: 360, list: 300 };
 
 /**
  * A tree, or one tree of an ensemble, with each node's question, prediction, rows and impurity.
@@ -69,17 +84,21 @@ export function plotTree(model: Estimator, options?: PlotTreeOptions): string {
   const settings = resolveOptions("plotTree", RULES, options);
   const { state, member, position, treeCount, criterion, say } = chooseTree(model, settings.tree);
   const { nodes } = member;
+  check("plotTree", "root", wholeNumber(0, nodes.left.length - 1), settings.root);
   const target = settings.highlight && leavesOf(state, settings.highlight)[position];
-  const { branches, depth } = outline(nodes, settings.maxDepth, target);
+  const { branches, depth } = outline(nodes, settings.root, settings.maxDepth, target);
   const classNames = nameClasses("plotTree", state.classes, settings.classNames);
-  const outcomes = outcomesOf(state.ensemble, member, classNames, branches);
+  const outcomes = outcomesOf(state.ensemble, member, classNames, branches, settings.formatValue);
   const factsOf = describer(state, nodes, outcomes, criterion, settings.digits);
 
-  const growsDown = settings.direction === "down";
+  const { direction } = settings;
+  const growsDown = direction === "down";
   const cards = new Map(branches.map((branch) => [branch, card(branch, factsOf(branch), growsDown)]));
   const [root] = branches;
-  const body = layOut(cards, root, growsDown, ({ node }) => nodes.rows[node] / nodes.rows[0] || 0);
-  const width = Math.max(Math.ceil(body.width) + 2 * MARGIN, MIN_WIDTH);
+  const shareOf = ({ node }: Branch): number => nodes.rows[node] / nodes.rows[root.node] || 0;
+  const body =
+    direction === "list" ? layOutList(cards, root, shareOf) : layOut(cards, root, growsDown, shareOf);
+  const width = Math.max(Math.ceil(body.width) + 2 * MARGIN, MIN_WIDTH[direction]);
 
   const size = `${counted(root.leafCount, "leaf", "leaves")}, depth ${depth}`;
   const { question, outcome } = factsOf(root);
@@ -89,7 +108,7 @@ export function plotTree(model: Estimator, options?: PlotTreeOptions): string {
   const subtitle = [
     treeCount > 1 && `One of ${counted(treeCount, "tree")}.`,
     say !== undefined && `Its vote weighs ${formatNumber(say)}, and its shares are of reweighted rows.`,
-    `${size}.`,
+    root.node > 0 ? `The branch from node ${root.node}: ${size}.` : `${size}.`,
     branches.some(isFolded) && "Dashed boxes fold the branches below them.",
   ];
   return render(
@@ -100,7 +119,7 @@ export function plotTree(model: Estimator, options?: PlotTreeOptions): string {
       description: `A decision tree with ${size}. ${gist}`,
       keys: [
         ...outcomes.keys,
-        target !== null && lineKey("The row’s path", { stroke: "ink", "stroke-width": 3 }),
+        root.isOnPath && lineKey("The row’s path", { stroke: "ink", "stroke-width": 3 }),
       ],
       body: { height: body.height + 2, marks: shifted((width - body.width) / 2 - MARGIN, 0, body.marks) },
     },

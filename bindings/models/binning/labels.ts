@@ -4,10 +4,10 @@
 import { ALL_DIGITS } from "../../base/text.js";
 import { formatDate } from "../../data/describe.js";
 import type { Field } from "../../data/schema.js";
+import { timeScaleOf } from "../../data/times.js";
 import { OTHER } from "../trees/conditions.js";
 import type { NamedSpecial } from "./given.js";
 import { countBins, type Layout } from "./layout.js";
-import { timeScaleOf } from "./times.js";
 
 export const MISSING_LABEL = "(missing)";
 

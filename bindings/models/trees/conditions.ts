@@ -2,6 +2,7 @@
 
 import { formatDate } from "../../data/describe.js";
 import type { Field } from "../../data/schema.js";
+import type { TimeScale } from "../../data/times.js";
 import { isInSet, spanStarts, type TreeNodes } from "../../engine/nodes.js";
 import { Route } from "../../generated/kernels.js";
 
@@ -19,8 +20,13 @@ export class Conditions {
   readonly #starts: Int32Array;
   readonly #digits: number;
 
-  /** Thresholds are shown to `digits` significant digits. */
-  constructor(nodes: TreeNodes, fields: readonly Field[], digits = DEFAULT_DIGITS) {
+  /** Thresholds are shown to `digits` significant digits, or as the times that `timeScaleOf` makes of them. */
+  constructor(
+    nodes: TreeNodes,
+    fields: readonly Field[],
+    digits = DEFAULT_DIGITS,
+    private readonly timeScaleOf?: (field: Field) => TimeScale | null,
+  ) {
     this.#nodes = nodes;
     this.#fields = fields;
     this.#starts = spanStarts(nodes);
@@ -50,13 +56,16 @@ export class Conditions {
   }
 
   /** `null` stands for a side that takes missing values alone. */
-  #ofThreshold(node: number, { type }: Field): (string | null)[] {
+  #ofThreshold(node: number, field: Field): (string | null)[] {
     const threshold = this.#nodes.threshold[node];
     if (!Number.isFinite(threshold)) return threshold > 0 ? ["", null] : [null, ""];
-    if (type === "boolean") return ["is false", "is true"];
+    if (field.type === "boolean") return ["is false", "is true"];
     const keepsAllDigits = Math.abs(threshold) >= 10 ** (this.#digits - 1);
     const number = keepsAllDigits ? threshold : Number(threshold.toPrecision(this.#digits));
-    if (type === "date") return ["<=", ">"].map((sign) => `${sign} ${formatDate(Math.floor(threshold))}`);
+    const time =
+      this.timeScaleOf?.(field)?.write(threshold) ??
+      (field.type === "date" && formatDate(Math.floor(threshold)));
+    if (time) return [`<= ${time}`, `> ${time}`];
     return (this.#isShownAbove(threshold, number) ? ["<", ">="] : ["<=", ">"]).map(
       (sign) => `${sign} ${number}`,
     );

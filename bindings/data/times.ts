@@ -1,7 +1,7 @@
 // Writes dates and durations as people read them: "2024-06-20 13:45" and "22:28".
 
-import { formatDate, shortenInstants } from "../../data/describe.js";
-import type { Field } from "../../data/schema.js";
+import type { Column } from "./column.js";
+import { formatDate, shortenInstants } from "./describe.js";
 
 export interface TimeScale {
   /** What a value may be rounded to, the largest first, in the column's own numbers. */
@@ -17,7 +17,8 @@ const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
 /** `null` unless the column holds dates, which are milliseconds, or durations, which are minutes. */
-export function timeScaleOf({ type, notation: { durations } }: Field): TimeScale | null {
+export function timeScaleOf({ type, notation }: Pick<Column, "type" | "notation">): TimeScale | null {
+  const durations = notation?.durations;
   if (type === "date")
     return scaleOf(1, [DAY, MINUTE, SECOND], (instant) => shortenInstants(formatDate(instant)));
   if (type !== "number" || !durations) return null;
