@@ -3,10 +3,12 @@
 import type { Command } from "commander";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { renumberRows, reword } from "../../bindings/base/reword.js";
+import { aList } from "./flags.js";
 
 const TERMS = {
   "y is continuous, use a regressor": "the target is an amount, pass --task regression",
   "Use a regressor": "Pass --task regression",
+  "write null": "add it with empty cells",
   y: "the target",
   X: "the data",
   readCsv: "",
@@ -35,6 +37,8 @@ export function inFlags(message: string, command: Command): string {
     const flags = command.options.filter((each) => each.attributeName() === key);
     const [flag] = flags;
     if (flag && values.length === 0) return flag.long;
+    // The reader's list `missing` is not the linear models' option of that name.
+    if (flag?.parseArg === aList && !Array.isArray(values[0])) return undefined;
     if (flag) {
       const spell = (value: unknown): string =>
         typeof value === "boolean"

@@ -2,7 +2,7 @@
 //
 // Messages name an option in one of four forms, and a new one must too:
 //
-//   with a value, as code          onInvalid: "missing"      dateOrder: "dmy" or "mdy"
+//   with a value, in a remedy      Pass onInvalid: "missing".   Pass dateOrder: "dmy" or "mdy".
 //   by its name in camel case      Raise maxIter.
 //   after "the option"             Check the option types.
 //   bare, in a remedy              Pass decimal to readCsv.   Pass time without groups.
@@ -19,9 +19,12 @@ export interface Vocabulary {
 const TEXT = String.raw`"(?:[^"\\]|\\.)*"`;
 const SCALAR = String.raw`${TEXT}|-?\d+(?:\.\d+)?|\b(?:true|false|null)\b`;
 const VALUE = String.raw`(?:${SCALAR}|\[(?:${SCALAR}|, )*\]|\{ (?:${SCALAR}|[:,] )+ \})`;
-const REMEDY = String.raw`(?<=\b(?:[Pp]ass|[Ss]et|[Uu]se|[Dd]rop|Check|Raise|Lower)(?: [^.]*(?:\bor|\band|\bwithout))? )`;
+const VERB = String.raw`\b(?:[Pp]ass|[Ss]et|[Uu]se|[Dd]rop|[Gg]ive|[Cc]heck|Raise|Lower|with|needs)`;
+/** Any more of the same sentence. */
+const FURTHER = String.raw`(?:[^.]|\.(?! ))*`;
+const REMEDY = String.raw`(?<=${VERB}(?<!with|needs)(?: ${FURTHER}(?:,|\bor|\band|\bwithout))? )`;
 const OPTION = [
-  String.raw`(?:\b(?:the|its) option )?\b(?<set>[a-z]\w*): (?<values>${VALUE}(?: or ${VALUE})*)`,
+  String.raw`(?<=${VERB} ${FURTHER})(?:\b(?:the|its) option )?\b(?<set>[a-z]\w*): (?<values>${VALUE}(?: or ${VALUE})*)`,
   String.raw`\b(?:the|its) option (?<named>[a-z]\w*)`,
   String.raw`(?<!\.)\b(?<camel>[a-z]+[A-Z]\w*)`,
   String.raw`${REMEDY}(?<bare>[a-z]+)(?=[.,;]| (?:to|if|in|for|or|and|without)\b)`,

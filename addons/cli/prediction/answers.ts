@@ -57,7 +57,11 @@ export function answerOf(model: Component, given: AnswerFlags, background: Table
       return Object.keys(model.binners).map((name) => ({ name: `bin_${name}`, cells: bins.column(name) }));
     };
   }
-  throw new CoppiceError("INVALID_MODEL", `This file holds a ${model.kind}, which makes no predictions.`);
+  throw makesNoPredictions(model);
+}
+
+export function makesNoPredictions({ kind }: Component): CoppiceError {
+  return new CoppiceError("INVALID_MODEL", `This file holds a ${kind}, which makes no predictions.`);
 }
 
 function estimatorAnswer(model: Estimator, flags: AnswerFlags, background: Table | null): Answer {

@@ -9,8 +9,24 @@ import { SOURCE } from "../../../bindings/data/source.js";
 import { hasNames, Table } from "../../../bindings/data/table.js";
 import type { Pass } from "../../../bindings/data/value-reader.js";
 import { cellsOf } from "../../../bindings/data/written.js";
+import type { Component } from "../../../bindings/models/base/component.js";
+import { TableModel, type TableState } from "../../../bindings/models/base/estimator.js";
+import { stateOf } from "../../../bindings/models/base/model.js";
+import { TreeBinner } from "../../../bindings/models/binning/tree-binner.js";
 import type { OutputColumn } from "../output/rows.js";
 import { misuse } from "../wording.js";
+import { makesNoPredictions } from "./answers.js";
+
+/** The columns that a model reads. A selector, also as a pipeline's first step, reads only those that it kept. */
+export function inputSchema(model: Component): Schema {
+  if (!(model instanceof TableModel || model instanceof TreeBinner)) throw makesNoPredictions(model);
+  const {
+    schema,
+    kept = schema,
+    transformers = [],
+  }: TableState & { kept?: Schema; transformers?: Component[] } = stateOf(model);
+  return transformers.length > 0 ? inputSchema(transformers[0]) : schema.hasNames ? kept : schema;
+}
 
 export class ModelInput {
   readonly #folds: ReadonlySet<string>;

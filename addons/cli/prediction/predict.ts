@@ -3,8 +3,6 @@
 import { counted } from "../../../bindings/base/text.js";
 import type { Schema } from "../../../bindings/data/schema.js";
 import type { Table } from "../../../bindings/data/table.js";
-import type { Estimator, TableState } from "../../../bindings/models/base/estimator.js";
-import { stateOf } from "../../../bindings/models/base/model.js";
 import type { CsvOptions } from "../../csv/options.js";
 import { readParts, readTable } from "../../files/read.js";
 import { thinnedRows } from "../../plot/thinning.js";
@@ -14,7 +12,7 @@ import { csvHeader, csvRows, jsonRows, type OutputColumn } from "../output/rows.
 import type { Terminal } from "../terminal.js";
 import { misuse, onRows } from "../wording.js";
 import { type AnswerFlags, answerOf } from "./answers.js";
-import { ModelInput } from "./input.js";
+import { inputSchema, ModelInput } from "./input.js";
 import { openModel } from "./model-file.js";
 
 interface PredictFlags extends CsvOptions, ImportFlags, OutputFlags, AnswerFlags {
@@ -41,13 +39,12 @@ export async function predict(
     throw misuse("Only one file can come from standard input.");
   const outputs = await Outputs.check(terminal, [out], inputs, flags);
   const model = await openModel(modelPath, flags, terminal);
-  const schemaOf = (): Schema => stateOf<TableState>(model as Estimator).schema;
   const background =
     flags.background === undefined
       ? null
-      : await readBackground(flags.background, schemaOf(), flags, terminal);
+      : await readBackground(flags.background, inputSchema(model), flags, terminal);
   const answer = answerOf(model, flags, background);
-  const input = new ModelInput(schemaOf(), flags.keepAll ? "all" : [...new Set(flags.keep)]);
+  const input = new ModelInput(inputSchema(model), flags.keepAll ? "all" : [...new Set(flags.keep)]);
   const { needs, onNames } = input;
   let done = 0;
   await outputs.stream(out, async (write, signal) => {
