@@ -3,5 +3,5 @@
 export { interpolate } from "./calibration/isotonic";
 export { logOddsOfClass } from "./calibration/log-odds";
 export { softmaxRows } from "./linear/predict";
-export { exponentiate } from "./predict/link";
+export { linkOutputs } from "./predict/link";
 export { readVarying } from "./saving/varying";

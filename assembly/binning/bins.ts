@@ -17,6 +17,7 @@ export function locateValues(
     const value = x[row];
     let first = 0;
     for (let size = cutCount; size > 1; size -= size >> 1) {
+      // A binary search without a branch: the negated comparison is all ones or 0.
       first += (size >> 1) & -i32(cuts[first + (size >> 1) - 1] < value);
     }
     bins[row] = isNaN(value) ? missingBin : first + i32(cutCount > 0 && cuts[first] < value);

@@ -81,6 +81,7 @@ function splitPositions<Bin>(
   for (let next = from.addressOf(0); unwritten != 0; next += 4) {
     const position = load<i32>(next);
     unwritten -= 4;
+    // It is written to the next free place at both ends. Only one end moves on, and the other is overwritten later.
     store<i32>(left, position);
     store<i32>(left + unwritten, position);
     left += 4 * <usize>goesLeft[<i32>bins[position]];

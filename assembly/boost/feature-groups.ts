@@ -176,6 +176,7 @@ function addEntries(group: FeatureGroup, feature: Feature, rowCount: i32, writes
   const firstEntry = ((feature.firstCell + feature.commonestBin) << 16) + feature.firstCell;
   for (let block = 0; block < rowCount; block += 16) {
     let others = i8x16.bitmask(i8x16.ne(feature.bins.vectorAt(block), commonest));
+    // The mask drops the lanes past the last row.
     for (others &= (1 << min(rowCount - block, 16)) - 1; others != 0; others &= others - 1) {
       const position = block + ctz(others);
       starts[position] += writes ? -1 : 1;

@@ -7,7 +7,10 @@ export type GradientPair = v128;
 /** A tree's gradients are scaled so that their magnitudes sum to this, 2^61, and so are its hessians. */
 export const FULL_SCALE = 2305843009213693952.0;
 
-/** Adding these rounds a float to a multiple of 2^32, or of 1, and leaves the multiple in its lowest bits. */
+/**
+ * Adding these rounds a float to a multiple of 2^32, or of 1, and leaves the multiple in its lowest bits. The constant is
+ * 1.5 · 2^52: floats of that size are 1 apart, and the half keeps a negative number from changing the exponent.
+ */
 const HIGH_ROUNDER = 6755399441055744.0 * 4294967296.0;
 const LOW_ROUNDER = 6755399441055744.0;
 

@@ -44,6 +44,7 @@ export function quantise(learner: TreeLearner, stripe: i32): void {
   const scales = learner.scales;
   const countMask = <i64>learner.limits.countMask;
   const kept = i64x2(-1, ~countMask);
+  // A count of 1, and the bit just above the count, which is the least hessian.
   const oneRow = i64x2(0, countMask + 2);
   let total = i64x2.splat(0);
   let squares = f64x2.splat(0.0);

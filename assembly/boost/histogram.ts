@@ -24,11 +24,12 @@ export function addRows(
   gradients: View<GradientPair>,
   sign: i32,
 ): void {
-  const flip = i64x2.splat(<i64>(sign >> 1));
+  const flip = flipOf(sign);
   if (group.layout == Layout.Sparse) {
     addSparse(cells.addressOf(0), group.starts, group.entries, positions, count, gradients, flip);
     return;
   }
+  // Negating moves each byte's 1 into its sign, which `bitmask` collects. The mask drops other groups' features.
   const slots = i8x16.bitmask(i8x16.neg(isUsed.vectorAt(0))) & ((1 << group.featureCount) - 1);
   if (slots == 0 || count == 0) return;
   if (group.layout == Layout.Wide) {
@@ -51,7 +52,13 @@ function prefetch(words: View<u64>, positions: View<i32>, count: i32, gradients:
   return bits;
 }
 
-/** `pair`, negated if all the bits of `flip` are set. */
+/** All ones for a `sign` of -1, and 0 for 1. */
+@inline
+function flipOf(sign: i32): v128 {
+  return i64x2.splat(<i64>(sign >> 1));
+}
+
+/** `pair`, negated in two's complement if all the bits of `flip` are set. */
 @inline
 function signed(pair: GradientPair, flip: v128): GradientPair {
   return i64x2.sub(v128.xor(pair, flip), flip);
@@ -97,7 +104,8 @@ function addToSlots(
     const position = load<i32>(min(at, last));
     nextPair = gradients[position];
     nextWord = words[position];
-    // Only an offset that is written out becomes part of the instruction.
+    // Each shift and mask gives a feature's byte of `word` times 16, the size of a cell.
+    // The cases are written out, because only a literal offset becomes part of the instruction.
     if (slots & 1) {
       const cell = cells + ((<usize>(word << 4)) & 0xff0);
       v128.store(cell, i64x2.add(v128.load(cell, 0 * SLOT_BYTES), pair), 0 * SLOT_BYTES);
@@ -195,7 +203,7 @@ export function addCells(
   others: Histogram,
   sign: i32,
 ): void {
-  const flip = i64x2.splat(<i64>(sign >> 1));
+  const flip = flipOf(sign);
   for (let slot = 0; slot < group.featureCount; slot++) {
     if (!isUsed[slot]) continue;
     const feature = group.features[slot];

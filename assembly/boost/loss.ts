@@ -107,6 +107,7 @@ export class Objective {
       if (loss >= Loss.binomial) {
         let share = exponentials.vectorAt(i);
         if (loss == Loss.binomial) share = f64x2.div(one, f64x2.add(one, share));
+        // A true comparison is all ones, so the `and` gives 1 or 0.
         gradient = f64x2.sub(share, v128.and(one, f64x2.eq(target, label)));
         hessian = f64x2.mul(share, f64x2.sub(one, share));
       } else if (loss == Loss.squared_error) {

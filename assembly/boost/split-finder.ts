@@ -97,9 +97,9 @@ export class SplitFinder {
   }
 
   /** Cut i has `start` and the cells up to i on its left. Returns the first best cut if it beats `best`, or else -1. */
-  private scan(cells: Histogram, count: i32, start: GradientPair, drawnCut: i32, price: f64): i32 {
+  private scan(cells: Histogram, count: i32, start: GradientPair, drawnCut: i32, penaltyScale: f64): i32 {
     if (drawnCut >= 0)
-      return this.evaluate(sumOf(cells, 0, drawnCut + 1, start), this.penaltyOf(drawnCut, price))
+      return this.evaluate(sumOf(cells, 0, drawnCut + 1, start), this.penaltyOf(drawnCut, penaltyScale))
         ? drawnCut
         : -1;
     const bounds = this.scoreBounds;
@@ -111,7 +111,7 @@ export class SplitFinder {
     if (likeliest < count)
       reached = max(
         reached,
-        this.scoreOf(sumOf(cells, 0, likeliest + 1, start)) - this.penaltyOf(likeliest, price),
+        this.scoreOf(sumOf(cells, 0, likeliest + 1, start)) - this.penaltyOf(likeliest, penaltyScale),
       );
     const least = bounds.spreadFor(reached);
     let winner = -1;
@@ -122,7 +122,7 @@ export class SplitFinder {
       cut < count;
       cut = bounds.nextCut(cut + 1, count, least)
     ) {
-      const penalty = this.penaltyOf(cut, price);
+      const penalty = this.penaltyOf(cut, penaltyScale);
       if (hessianOf(cells[cut]) == 0 || bounds.scoreAt(bounds.spreads[cut]) - penalty < reached) continue;
       left = sumOf(cells, summed, cut + 1, left);
       summed = cut + 1;
@@ -155,15 +155,15 @@ export class SplitFinder {
 
   /**
    * On pure noise, the best of all subsets of one size gains about the dispersion times the logarithm of their number.
-   * With the dispersion as `price`, that is what a subset pays. From half to 1.5 times it scored the same.
+   * With the dispersion as `penaltyScale`, that is the penalty. From half to 1.5 times it scored the same.
    */
   @inline
-  private penaltyOf(cut: i32, price: f64): f64 {
+  private penaltyOf(cut: i32, penaltyScale: f64): f64 {
     const logFactorials = this.logFactorials;
     const count = this.placedCount;
-    return price == 0.0
+    return penaltyScale == 0.0
       ? 0.0
-      : price * (logFactorials[count] - logFactorials[cut + 1] - logFactorials[count - cut - 1]);
+      : penaltyScale * (logFactorials[count] - logFactorials[cut + 1] - logFactorials[count - cut - 1]);
   }
 
   /** Orders the well supported bins by their ratio, and tries runs from either end against all the others. */

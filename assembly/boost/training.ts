@@ -56,6 +56,7 @@ export class Training {
       min(trainCount / MIN_STRIPE_ROWS, MAX_STRIPES),
       MAX_STRIPED_LEAVES / training.maxLeaves,
     );
+    // Rounded down to a power of two, and at least 1, so that a shift divides by it.
     training.stripeCount = 1 << (31 - clz(stripes | 1));
     training.countBits = 32 - clz(trainCount);
     return training;

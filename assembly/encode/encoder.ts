@@ -69,6 +69,7 @@ export function encodeColumn(encoder: Encoder): i32 {
     highestCode = rank(encoder, encoder.cells, rowCount, encoder.codes);
   }
   encoder.codeBytes = rowCount * narrow(encoder.codes, rowCount, highestCode);
+  // The highest code is a value's unless it is that of the missing ones.
   return highestCode + i32(!isNaN(encoder.values[highestCode]));
 }
 
@@ -87,6 +88,7 @@ export function encodeRows(
 ): i32 {
   const rowCount = encoder.rowCount;
   const codes = encoder.codes;
+  // Keeps the low `width` bytes of a 32-bit load.
   const mask = u32.MAX_VALUE >> (32 - 8 * width);
   ranks.clear(missingCode + 1);
   for (let i = 0; i < rowCount; i++)

@@ -41,7 +41,8 @@ export class Layouts {
     }
     const bytes = <i64>rowBytes * dataset.rowCount;
     const maxRows = max(CACHED_BYTES / rowBytes, dataset.rowCount / ROWS_PER_SCATTERED_ROW);
-    // The copy pays if a split reads each cache line of a row, and if a few levels of the tree are small enough.
+    // The copy pays if a split reads each 64-byte cache line of a row, and if the deepest nodes, whose rows have halved at
+    // each level, are three levels below the size that is read by row.
     const pays = rowBytes >> 6 <= maxFeatures && dataset.usableRowCount >> min(maxDepth, 31) < maxRows >> 3;
     if (pays && bytes > CACHED_BYTES && bytes <= MAX_COPIED_BYTES) {
       layouts.byRow = copyByRow(dataset, columns, rowBytes);

@@ -1,4 +1,4 @@
-// What both kinds of SHAP share: the tree, the output that is explained, and the rows.
+// What both kinds of SHAP and partial dependence share: the current tree, and the output that is explained.
 
 import { create, reserve, reserveGrid } from "../memory/reserve";
 import { View } from "../memory/view";
@@ -29,6 +29,7 @@ export class Explainer {
   products: View<f64>;
   sums: View<f64>;
   cases: View<u8>;
+  /** [level][factors, credits][the three cases][point] */
   tables: View<f64>;
 
   choose(tree: i32): void {
@@ -73,6 +74,7 @@ export class Frame {
   taken: i32;
   /** The product of the weight shares of this feature's edges, or the Shapley weight of the path. */
   share: f64;
+  /** For background.ts: what the leaves below add to each feature from the row, and take from each from the background. */
   gains: f64;
   losses: f64;
 }

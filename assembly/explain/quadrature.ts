@@ -13,9 +13,9 @@ import { View } from "../memory/view";
 import { NODE_BYTES, PackedNode } from "../predict/packed";
 import { Explainer } from "./explainer";
 
-/** A row's case at an edge. */
-const LEFT_EARLIER = 0;
-const LEAVES_HERE = 1;
+/** A row's case at an edge: it took another way at an earlier test of this feature, takes another here, or follows. */
+const DIVERGED_EARLIER = 0;
+const DIVERGES_HERE = 1;
 const FOLLOWS = 2;
 
 /** Adds tree number `tree`'s SHAP values for each row to `values`. */
@@ -88,7 +88,7 @@ function descend(explainer: Explainer, weights: View<f64>, level: i32, cells: Vi
   const width = explainer.ensemble.featureCount;
   for (let row = 0, at = 0; row < rows; row++) {
     const follows = split.next(split.cellIn(cells.addressOf(row * width))) == child;
-    const rowCase = select(LEAVES_HERE + i32(follows), LEFT_EARLIER, earlierCases[row] == FOLLOWS);
+    const rowCase = select(DIVERGES_HERE + i32(follows), DIVERGED_EARLIER, earlierCases[row] == FOLLOWS);
     const factor = factors.from(rowCase * pointCount);
     cases[row] = <u8>rowCase;
     for (let k = 0; k < pointCount; k += 2, at += 2)
@@ -107,11 +107,11 @@ function writeTables(explainer: Explainer, level: i32, edgeShare: f64, shareBefo
     const before = shareBefore + (1.0 - shareBefore) * t;
     const following = share + (1.0 - share) * t;
     const creditBefore = (1.0 - shareBefore) / before;
-    factors[LEFT_EARLIER * count + k] = edgeShare;
-    factors[LEAVES_HERE * count + k] = (share * (1.0 - t)) / before;
+    factors[DIVERGED_EARLIER * count + k] = edgeShare;
+    factors[DIVERGES_HERE * count + k] = (share * (1.0 - t)) / before;
     factors[FOLLOWS * count + k] = following / before;
-    credits[LEFT_EARLIER * count + k] = 0.0;
-    credits[LEAVES_HERE * count + k] = weight * (-1.0 / (1.0 - t) - creditBefore);
+    credits[DIVERGED_EARLIER * count + k] = 0.0;
+    credits[DIVERGES_HERE * count + k] = weight * (-1.0 / (1.0 - t) - creditBefore);
     credits[FOLLOWS * count + k] = weight * ((1.0 - share) / following - creditBefore);
   }
 }
@@ -131,7 +131,7 @@ function ascend(explainer: Explainer, level: i32, rows: i32, values: View<f64>):
   const own = (isLeaf ? explainer.products : explainer.sums).from(level * stride);
   const scale = f64x2.splat(isLeaf ? explainer.valueOf(frame.node) : 1.0);
   const above = explainer.sums.from((level - 1) * stride);
-  // The first child replaces what its parent's sums held, and the second adds to it.
+  // The first child replaces what its parent's sums held, and the second adds to it: the mask is 0, or all ones.
   const kept = i32x4.splat(-i32(parent.visited == 2));
   const width = explainer.ensemble.featureCount;
   for (let row = 0, at = 0; row < rows; row++) {

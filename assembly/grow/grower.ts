@@ -217,6 +217,7 @@ function openChildren(grower: Grower, parent: i32, maySplit: bool): void {
   const waiting = grower.stackSize;
   open(grower, left, start, leftCount, depth, maySplit);
   open(grower, left + 1, start + leftCount, rightCount, depth, maySplit);
+  // The left child goes on top, so that it is grown first.
   if (grower.stackSize == waiting + 2) {
     grower.stack[waiting] = left + 1;
     grower.stack[waiting + 1] = left;

@@ -95,6 +95,7 @@ function cutRootOrder(splitter: Splitter, column: Column, set: View<u8>, byteCou
   const hasMissing = search.highest == column.missingCode;
   translateCodes(search, order.places);
   const around = codesAround(search, splitter.cut);
+  // The mean of the two halves, rounded up.
   const middle = (<i32>(around >> 32) + <i32>around + 1) >> 1;
   order.writeSet(set, byteCount, middle, isRightHeavier(search));
   if (!hasMissing) return Missing.Unseen;

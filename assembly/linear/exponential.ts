@@ -1,4 +1,4 @@
-// The standard library's exp and log read tables, which a kernel may not keep, and take one value at a time.
+// Exponentials two at a time, where the standard library takes one.
 
 import { View } from "../memory/view";
 import { addProduct } from "./vectors";
@@ -33,6 +33,7 @@ export function exponentiate(values: View<f64>, count: i32): void {
     series = addProduct(f64x2.splat(1.0), series, r);
     series = addProduct(f64x2.splat(1.0), series, r);
     const isNormal = f64x2.ge(x, f64x2.splat(LEAST_EXPONENT));
+    // Shifted into the exponent's place, the low bits of `rounded` are the float 2^n.
     values.setVector(i, v128.and(f64x2.mul(series, i64x2.shl(rounded, 52)), isNormal));
   }
 }

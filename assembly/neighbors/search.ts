@@ -1,11 +1,11 @@
-// Exact nearest neighbours, one leaf of queries at a time. Three tests discard pairs, each dearer than the
+// Exact nearest neighbours, one leaf of queries at a time. Three tests discard pairs, each costlier than the
 // last: the boxes of a k-d tree, the 16-bit sketches, and the float64 distance. With few columns the boxes
 // discard nearly everything. With many they discard nothing, cost next to nothing, and what remains is a
 // blocked brute-force search.
 //
 // When every row is a query the search is mutual: a leaf meets only the leaves after it, and each distance
-// is offered to both its rows. A row displaces a neighbour only if it is strictly nearer, so a crowd of equal
-// rows is not compared pair by pair, and the order in which the rows were shuffled settles ties.
+// is offered to both its rows. A row displaces a neighbour only if it is strictly nearer, so many equal
+// rows are not compared pair by pair, and the order in which the rows were shuffled settles ties.
 
 import { create, reserve, reserveGrid } from "../memory/reserve";
 import { View } from "../memory/view";
@@ -102,6 +102,7 @@ class NeighborSearch {
       const start = this.isMutual && leaf == otherLeaf ? query & -GROUP_ROWS : others.start(otherLeaf);
       for (let other = start; other < otherEnd; other += GROUP_ROWS) {
         for (let bits = nearPairs(this.sketcher, queries, query, others, other); bits; bits &= bits - 1) {
+          // The lowest set bit, which the loop then drops.
           const bit = <i32>ctz(bits);
           this.measure(query + bit / GROUP_ROWS, other + (bit % GROUP_ROWS));
         }

@@ -60,6 +60,7 @@ export class Sketcher {
   /** Where the sketch at `position` starts. Its pairs of slots are `GROUP_ROWS` apart. */
   @inline
   locate(sketches: View<i32>, position: i32): View<i32> {
+    // The first row of its group, and its place in the group.
     return sketches.from((position & -GROUP_ROWS) * this.pairCount + (position & (GROUP_ROWS - 1)));
   }
 

@@ -17,6 +17,7 @@ export function leafNode(leaf: i32): i32 {
 /** Leaves have the even numbers, and each branch the odd number between its two halves. */
 @inline
 export function nodeOver(first: i32, end: i32): i32 {
+  // `& ~1` gives twice the middle leaf, which is that leaf's node.
   return end - first == 1 ? leafNode(first) : ((first + end) & ~1) - 1;
 }
 
@@ -33,9 +34,9 @@ export class KdTree {
   sketches: View<i32>;
   /** By position: the sketch's squared length. */
   norms: View<i32>;
-  /** By position: how near a sketch must be to interest the row; 0 for a row that seeks nothing. */
+  /** By position: the squared distance below which a sketch may be a neighbour; 0 for a row that is no query. */
   limits: View<i32>;
-  /** By node: no row in it has use for a point at this squared distance or beyond. */
+  /** By node: the squared distance of its queries' furthest neighbour so far. */
   reaches: View<f64>;
   /** [node][low corner, high corner][axis] */
   boxes: View<f64>;
@@ -115,7 +116,7 @@ export class KdTree {
   }
 }
 
-/** Takes over `shuffledRows`. `leafRows` is a multiple of `GROUP_ROWS`. No row seeks anything yet. */
+/** Takes over `shuffledRows`. `leafRows` is a multiple of `GROUP_ROWS`. No row is a query yet. */
 export function createKdTree(sketcher: Sketcher, shuffledRows: View<i32>, count: i32, leafRows: i32): KdTree {
   const tree = create<KdTree>();
   const leafCount = (count + leafRows - 1) / leafRows;

@@ -61,6 +61,7 @@ export function addTree(ensemble: Ensemble, tree: Tree, output: i32, scale: f64)
       IS_SPLIT | (tree.missing[id] & Route.Left ? 0 : MISSING_GOES_RIGHT) | (span > 0 ? HAS_SET : 0);
     node.payload = load<f64>(select(tree.value, tree.threshold, isLeaf).addressOf(id));
     node.left = nodes.addressOf(select(id, left, isLeaf));
+    // The 3 turns the feature into its byte offset in a row.
     node.info = select(0, (tree.feature[id] << (FLAG_BITS + 3)) | flags, isLeaf);
     if (span == 0) continue;
     if (!isLeaf) {

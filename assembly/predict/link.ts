@@ -18,7 +18,7 @@ export const enum Link {
 }
 
 /** Applies any link but `Identity` and `Share` to the raw outputs, in place. */
-export function exponentiate(link: Link, values: View<f64>, rowCount: i32, outputCount: i32): void {
+export function linkOutputs(link: Link, values: View<f64>, rowCount: i32, outputCount: i32): void {
   if (link == Link.Softmax) {
     for (let row = 0; row < rowCount; row++) softmax(values.from(row * outputCount), outputCount);
   } else {

@@ -23,6 +23,7 @@ export function codeDistinct(
 ): i32 {
   for (let i = 0; i < count; i++) {
     const bits = values[i];
+    // Fibonacci hashing: the top 17 bits of a product with 2⁶⁴ over the golden ratio.
     let slot = <i32>(((bits ^ (bits >> 32)) * 0x9e3779b97f4a7c15) >> 47);
     while (slots[slot] != 0 && table[slots[slot] - 1] != bits) slot = (slot + 1) & (Distinct.slots - 1);
     if (slots[slot] == 0) {

@@ -27,6 +27,7 @@ export function writeVarying(values: View<f64>, count: i32, writes: bool, bytes:
     );
     const isTiny = v128.and(isShort, f64x2.lt(pair, f64x2.splat(U16_TAG - 1)));
     const steps = i64x2.add(isSingle, isShort);
+    // 9 bytes, less 4 for a single, 2 more for a short and 2 more for a tiny number.
     const sizes = i64x2.add(i64x2.splat(9), i64x2.shl(i64x2.add(steps, i64x2.add(isSingle, isTiny)), 1));
     total = i64x2.add(total, sizes);
     if (!writes) continue;
@@ -53,6 +54,7 @@ export function readVarying(bytes: View<u8>, position: View<i32>, limit: i32, va
     const whole = reinterpret<i64>(<f64>select(tag - 1, <i32>load<u16>(payload), tag < U16_TAG));
     const float = select(reinterpret<i64>(<f64>load<f32>(payload)), load<i64>(payload), tag == F32_TAG);
     values.cast<i64>()[count] = select(whole, float, tag <= U16_TAG);
+    // The three tags are followed by 2, 4 and 8 bytes.
     at += select(1, 1 + (2 << (tag - U16_TAG)), tag < U16_TAG);
   }
   position[0] = at;

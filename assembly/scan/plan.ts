@@ -92,7 +92,7 @@ export class ScanPlan {
   saving: f64;
 }
 
-/** Instances of an unmanaged class, side by side. */
+/** Instances of an unmanaged class, side by side, each rounded up to whole 32-bit words. */
 @final
 @unmanaged
 export class Records<T> {

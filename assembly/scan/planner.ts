@@ -97,6 +97,7 @@ function planTree(planner: Planner, tree: i32): void {
   scanned.stepCount = planner.leafCount = 0;
   scanned.result = addSteps(planner, plan.ensemble.roots[tree], 0);
   plan.mostLeaves = max(plan.mostLeaves, planner.leafCount);
+  // A walk takes about the logarithm of the splits in steps.
   plan.saving += WALK_START_COST + <f64>(32 - clz(scanned.stepCount));
   if (plan.ensemble.outputs[tree] == EVERY_CLASS) return;
   for (let i = 0; i < planner.leafCount; i++)

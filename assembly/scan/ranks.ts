@@ -1,7 +1,7 @@
 // Turns one strip of rows into rank strips.
 
 import { View } from "../memory/view";
-import { categoryOf } from "../predict/packed";
+import { categoryOf, INTEGER_SHIFT } from "../predict/packed";
 import { MISSING_RANK, STRIP_ROWS, TestedColumn, THRESHOLDS_PER_STRIP } from "./plan";
 
 /** Copies a column of `count` rows into `values`, and fills the strip with its last value. */
@@ -19,7 +19,7 @@ export function gatherColumn(cells: View<f64>, width: i32, count: i32, values: V
 /** Whether all the values are whole numbers from 0 to 255, as pixels, codes and counts often are. If so, `bytes` has them. */
 export function readBytes(values: View<f64>, bytes: View<u32>): bool {
   // Adding 2^52 rounds to a whole number and leaves it in the low bits. For a byte, the other bits stay those of 2^52.
-  const bias = f64x2.splat(4503599627370496.0);
+  const bias = f64x2.splat(INTEGER_SHIFT);
   const highBits = i64x2.splat(~0xff);
   for (let row = 0; row < STRIP_ROWS; row += 4) {
     const low = values.vectorAt(row);
@@ -51,6 +51,7 @@ export function lookUpRanks(byteRanks: View<u8>, bytes: View<u32>, strip: View<u
 /** Finds the address of the last threshold below each value, by four binary searches at a time, without branches. */
 export function searchThresholds(column: TestedColumn, values: View<f64>, found: View<usize>): void {
   const first = column.thresholds.addressOf(0);
+  // The first step, in bytes: half of the thresholds, which are padded to a power of two less one.
   const widest: usize = 4 << (32 - clz(column.thresholdCount));
   for (let row = 0; row < STRIP_ROWS; row += 4) {
     const from = values.addressOf(row);
@@ -94,7 +95,7 @@ export function writeRanks(column: TestedColumn, found: View<usize>, strips: Vie
   }
 }
 
-
+/** How many 8-byte thresholds lie between `origin` and each of four addresses. */
 @inline
 function ranksAt(found: View<usize>, row: i32, origin: v128): v128 {
   return i32x4.shr_s(i32x4.sub(found.vectorAt(row), origin), 3);
@@ -149,6 +150,7 @@ export function rankBySet(set: usize, categories: View<u8>, ranks: View<u8>): vo
       rest = i8x16.sub(rest, sixteen);
       bytes = v128.or(bytes, i8x16.swizzle(v128.load(at), rest));
     }
+    // The minimum turns any set bit into 1, and `isMissing` is `MISSING_RANK` where it holds.
     const isInSet = i8x16.min_u(v128.and(bytes, categories.vectorAt(STRIP_ROWS + row)), i8x16.splat(1));
     ranks.setVector(row, v128.or(isInSet, isMissing));
   }

@@ -46,6 +46,7 @@ export class Sorter {
       insertionSort(items, count);
       return;
     }
+    // `| 1` keeps one pass even where every key is 0.
     const keyBits = 32 - <i32>clz(highestKey | 1);
     // Clearing and summing the counters should not cost more than moving the items.
     const widest = min(max(33 - clz(count), 8), MAX_DIGIT_BITS);

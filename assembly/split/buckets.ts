@@ -51,7 +51,7 @@ function fillBuckets(search: SplitSearch, shift: i32): void {
 
 @inline
 function addToHalf(bucket: usize, terms: usize, offset: usize): void {
-  // The residual's sign is the top bit of the pair's last four bytes.
+  // The residual's sign is the top bit of the pair's last four bytes. The negative pair is 16 bytes on.
   const isNegative = load<u32>(terms + offset, 12) >> 31;
   addPair(bucket + (isNegative << 4), v128.load(terms + offset));
 }

@@ -84,6 +84,7 @@ function addListedPairs(search: SplitSearch, copyBytes: usize): void {
     code < end;
     code += 16, term += 64
   ) {
+    // A pair takes 16 bytes.
     addPair(first + (load<usize>(code) << 4), v128.load(term));
     addPair(second + (load<usize>(code, 4) << 4), v128.load(term, 16));
     addPair(third + (load<usize>(code, 8) << 4), v128.load(term, 32));

@@ -38,7 +38,7 @@ export class Node {
   private weightByLabel: View<f64>;
   private indexByLabel: View<i32>;
 
-  /** With up to two classes, a pair per row. With more, a sample whose class is numbered within the node. */
+  /** With up to two classes, a pair per row. With more, a weighted target whose class is numbered within the node. */
   terms: View<v128>;
   lowestResidual: f64;
   highestResidual: f64;

@@ -26,5 +26,6 @@ export function appendPositions(list: View<i32>, length: i32, first: v128, mask:
  */
 @inline
 export function paddingOf(count: i32, isFirstListed: bool): i32 {
+  // `-count & 3` is what `count` lacks of a multiple of four.
   return select(-count & 3, 0, isFirstListed);
 }

@@ -393,7 +393,7 @@ function firstListedAbove(search: SplitSearch, values: View<f64>, above: i32, th
   const codes = search.codes;
   for (let i = 0, count = search.count; i < count; i++) {
     const code = codes[i];
-    // Where the value is not above, 0 - 1 >>> 1 is the largest integer, which `min` ignores.
+    // Where the value is not above, `(0 - 1) >>> 1` is the largest integer, which `min` ignores.
     above = min(above, code | ((i32(values[code] > threshold) - 1) >>> 1));
   }
   return above;

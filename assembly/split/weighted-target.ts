@@ -42,6 +42,7 @@ export function heaviestWeight(targets: View<WeightedTarget>, count: i32, classC
 /** Adds the weight of the row at `targets + offset` to its class's entry in the list at `weights`. */
 @inline
 export function addToClass(weights: usize, targets: usize, offset: usize): void {
+  // The class is 8 bytes into the target, and an entry takes 8 bytes.
   const address = weights + (load<usize>(targets + offset, 8) << 3);
   store<f64>(address, load<f64>(address) + load<f64>(targets + offset));
 }
