@@ -8,6 +8,7 @@ import {
   LinearRegression,
   Pipeline,
   Probabilities,
+  SegmentedClassifier,
   SegmentedRegressor,
   StandardScaler,
   saveModel,
@@ -116,6 +117,15 @@ test("selectors and segmented models take one too", () => {
       .predict([[0], [11]]),
     [0.5, 10.5],
   );
+});
+
+test("a segmented model refuses results of one that do not match the rows or the classes", () => {
+  const short = () => ({ task: "regression", clone: short, fit() {}, predict: () => Float64Array.of(1) });
+  const regressor = new SegmentedRegressor({ by: "x", nBins: 2, estimator: short(), cv: null }).fit(X, y);
+  expectError(() => regressor.predict(X), "SHAPE_MISMATCH", "predict's result has 1 value");
+  const labels = X.map(({ x }) => (x % 2 ? "high" : "middle"));
+  const classifier = new SegmentedClassifier({ by: "x", cuts: [5], estimator: threshold(), cv: null });
+  expectError(() => classifier.fit(X, labels).predictProba(X), "INVALID_TARGET", '"low"');
 });
 
 test("a subclass keeps its own code on workers", async () => {

@@ -7,6 +7,7 @@ import { anyOf, arrayOf, oneOf, wholeNumber } from "../../base/rules.js";
 import { conform } from "../../data/conform.js";
 import type { Label } from "../../data/labels.js";
 import { ColumnIndex, type ColumnKey } from "../../data/names.js";
+import { readNumbers } from "../../data/numbers.js";
 import { rowsByIndex } from "../../data/rows.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
 import type { SavedSchema } from "../../data/schema.js";
@@ -17,6 +18,7 @@ import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { positionsIn } from "../../metrics/labels.js";
 import { probabilitiesOf } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
+import { isEstimator } from "../../models/base/estimator.js";
 import { plainJob, runTask } from "../../models/base/fit-jobs.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { type Binning, binsOf, learnBinning } from "../../models/binning/binning.js";
@@ -29,9 +31,10 @@ import { loadBinning, saveBinning } from "../../models/binning/saved.js";
 import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { allocateResults } from "../../predictor/predict.js";
 import type { Work } from "../../runtime/job.js";
+import { alignedProbabilities } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import { aFittedEstimator, cloneOf } from "../validation/parts.js";
-import { fitOn } from "../validation/steps.js";
+import { fitOn, inPart } from "../validation/steps.js";
 
 /** A bin's own model; `"pooled"` if it has too few rows for one; `"constant"` if they are all of one class. */
 type SegmentModel = AnyEstimator | "pooled" | "constant";
@@ -88,13 +91,10 @@ export function* fitSegmentModels(
     if (rows.length === 0 || binning.weights[bin] < leastWeight) return "pooled";
     const part = training.take(rows);
     if (part.target.classes.length === 1) return "constant";
-    try {
-      return yield* fitOn(cloneOf(template), part, run);
-    } catch (cause) {
-      if (!(cause instanceof CoppiceError)) throw cause;
-      const segment = `${binning.field.name} ${binning.labels[bin]}`;
-      throw new CoppiceError(cause.code, `In the segment ${segment}: ${cause.message}`, { cause });
-    }
+    return yield* inPart(
+      `the segment ${binning.field.name} ${binning.labels[bin]}`,
+      fitOn(cloneOf(template), part, run),
+    );
   }
   const estimators: SegmentModel[] = [];
   for (const [bin, rows] of inBins.entries()) estimators.push(yield* modelOf(rows, bin));
@@ -134,10 +134,9 @@ export function predictBySegment(models: SegmentModels, X: unknown): Float64Arra
   const results = allocateResults(table.rowCount, width);
   const predictRows = (estimator: AnyEstimator, rows: number[]): void => {
     if (rows.length === 0) return;
-    const { data, slots } = outputsOf(estimator, table.take(rows), classes);
-    for (let i = 0, at = 0; i < rows.length; i++) {
-      for (let k = 0; k < slots.length; k++) results[rows[i] * width + slots[k]] = data[at++];
-    }
+    const outputs = outputsOf(estimator, table.take(rows), classes);
+    for (let i = 0; i < rows.length; i++)
+      for (let k = 0; k < width; k++) results[rows[i] * width + k] = outputs[i * width + k];
   };
   const { inBins, inNoBin } = groupRows(models, table);
   try {
@@ -159,15 +158,13 @@ export function predictBySegment(models: SegmentModels, X: unknown): Float64Arra
   return results;
 }
 
-/** `slots` places each column of `data` among all the classes, some of which a segment may lack. */
-function outputsOf(
-  estimator: AnyEstimator,
-  X: Table,
-  classes: readonly Label[],
-): { data: Float64Array; slots: number[] } {
-  if (classes.length === 0) return { data: estimator.predict(X) as Float64Array, slots: [0] };
-  const { data, classes: own } = probabilitiesOf(estimator, X);
-  return { data, slots: positionsIn(classes, own) };
+/** A segment's model may lack some of the `classes`. What the user's own model gives is checked. */
+function outputsOf(estimator: AnyEstimator, X: Table, classes: readonly Label[]): Float64Array {
+  if (classes.length > 0) return alignedProbabilities(probabilitiesOf(estimator, X), classes, X.rowCount);
+  const predicted = estimator.predict(X);
+  return isEstimator(estimator)
+    ? (predicted as Float64Array)
+    : readNumbers(predicted, X.rowCount, "predict's result");
 }
 
 /** A bin's class shares after one more row, split as the classes are overall, so that none is certain. */

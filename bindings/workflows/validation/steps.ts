@@ -45,15 +45,17 @@ export function* transformed(step: object, X: Table): Work<Table> {
   return table;
 }
 
-/** Runs `steps`, and says in any error that it comes from one fold, whose rows are numbered apart. */
-export function* inFold<Result>(index: number, count: number, steps: Work<Result>): Work<Result> {
+export function inFold<Result>(index: number, count: number, steps: Work<Result>): Work<Result> {
+  return inPart(`fold ${index + 1} of ${count}`, steps);
+}
+
+/** Runs `steps`, and says in any error that it comes from `part`, whose rows are numbered apart. */
+export function* inPart<Result>(part: string, steps: Work<Result>): Work<Result> {
   try {
     return yield* steps;
   } catch (cause) {
     if (!(cause instanceof CoppiceError) || cause.code === "ABORTED") throw cause;
     const numbering = /\brow \d/i.test(cause.message) ? ", counting only its own rows" : "";
-    throw new CoppiceError(cause.code, `In fold ${index + 1} of ${count}${numbering}: ${cause.message}`, {
-      cause,
-    });
+    throw new CoppiceError(cause.code, `In ${part}${numbering}: ${cause.message}`, { cause });
   }
 }
