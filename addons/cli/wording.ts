@@ -2,7 +2,8 @@
 
 import type { Command } from "commander";
 import { CoppiceError } from "../../bindings/base/errors.js";
-import { renumberRows, reword } from "../../bindings/base/reword.js";
+import { reword } from "../../bindings/base/reword.js";
+import { renumberRows } from "../../bindings/base/text.js";
 import { aList } from "./flags.js";
 
 const TERMS = {

@@ -60,13 +60,6 @@ export function reword(message: string, { option, terms }: Vocabulary): string {
   });
 }
 
-/** `message` with each row that it counts replaced by that row's place in a larger table. */
-export function renumberRows(message: string, placeOf: (row: number) => number): string {
-  return message.replace(new RegExp(String.raw`(?<=\b[Rr]ow )\d+\b|${TEXT}`, "g"), (match) =>
-    match.startsWith('"') ? match : String(placeOf(Number(match))),
-  );
-}
-
 function isSentenceStart(message: string, at: number): boolean {
   return at === 0 || message.slice(at - 2, at) === ". ";
 }

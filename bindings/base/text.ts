@@ -31,6 +31,13 @@ export function showList(values: readonly unknown[]): string {
   return values.length > MAX_SHOWN_ITEMS ? `${shown} and ${values.length - MAX_SHOWN_ITEMS} more` : shown;
 }
 
+/** `message` with each row's number replaced by what `placeOf` gives. Quoted text is the user's, and stays as it is. */
+export function renumberRows(message: string, placeOf: (row: number) => number): string {
+  return message.replace(/"(?:[^"\\]|\\.)*"|\b(row) (\d+)\b/gi, (match, word, row) =>
+    word ? `${word} ${placeOf(Number(row))}` : match,
+  );
+}
+
 /** A count with its noun: "1 row", "1,200 rows". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${grouped(count)} ${count === 1 ? singular : plural}`;

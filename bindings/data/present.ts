@@ -2,15 +2,13 @@
 
 import { allRows } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
+import { renumberRows } from "../base/text.js";
 import { toSource } from "./forms.js";
 import { checkLength, takeRows, toList } from "./list.js";
 import { columnsSource, SOURCE, type Source } from "./source.js";
 import type { TableInput } from "./table.js";
 import { readWeights } from "./weights.js";
 import { takeColumn } from "./written.js";
-
-/** A row's number in a message. The first alternative steps over quoted text, which is the user's. */
-const ROW_NUMBER = /"(?:[^"\\]|\\.)*"|\b(row) (\d+)/gi;
 
 /** The rows that have weight, among `rowCount`. */
 export class PresentRows {
@@ -63,10 +61,10 @@ export class PresentRows {
     const renumber = (error: unknown): never => {
       // An error with a cause comes from a part, such as a fold, and says how it counts.
       if (!(error instanceof CoppiceError) || error.cause !== undefined) throw error;
-      const message = error.message.replace(ROW_NUMBER, (match, word, row) =>
-        word && row < rows.length ? `${word} ${rows[row]}` : match,
+      throw new CoppiceError(
+        error.code,
+        renumberRows(error.message, (row) => rows[row] ?? row),
       );
-      throw new CoppiceError(error.code, message);
     };
     try {
       const result = work();

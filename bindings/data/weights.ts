@@ -1,3 +1,4 @@
+import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { anyOf, numberFrom, oneOf, type Rule, recordOf, rule } from "../base/rules.js";
 import { show, showList } from "../base/text.js";
@@ -72,7 +73,7 @@ export function applyClassWeights(
 }
 
 function balancing(totals: Float64Array): Float64Array {
-  const total = totals.reduce((sum, each) => sum + each, 0);
+  const total = sum(totals);
   return totals.map((each) => total / (totals.length * each));
 }
 

@@ -1,6 +1,7 @@
 // Writes trees with only what prediction needs; docs/model-format.md describes the arrays, and expand.ts reads them.
 // Nodes are numbered anew, depth first, so that one bit per node gives a tree's shape.
 
+import { sum } from "../base/arrays.js";
 import type { Field } from "../data/schema.js";
 import { Distinct } from "../generated/kernels.js";
 import { writeVarying } from "../persistence/write-varying.js";
@@ -39,7 +40,7 @@ class Appender<T extends NumberArray> {
 
 export function compactTrees(trees: readonly TreeNodes[], fields: readonly Field[]): object {
   const nodeCounts = Int32Array.from(trees, ({ left }) => left.length);
-  const nodeCount = nodeCounts.reduce((sum, count) => sum + count);
+  const nodeCount = sum(nodeCounts);
   const leafCount = (nodeCount + trees.length) / 2;
   const isSplit = new Uint8Array(Math.ceil(nodeCount / 8));
   // Few arrays outgrow an entry per leaf, and pages that are never written take no memory.

@@ -14,7 +14,10 @@ export interface EncodedColumn {
 /** Columns go to a worker in batches of about this many cells. */
 const CELLS_PER_TASK = 100_000;
 
-/** Encodes the cells that are in `encoder`, unless that is done. The result is a view of its scratch, valid until its next use. */
+/**
+ * The column in `encoder`, as views that are valid until its next use. Its cells are encoded first, unless a kernel has
+ * done so and given the `valueCount`.
+ */
 export function encodeInPlace(
   encoder: number,
   valueCount = growthKernels().encodeColumn(encoder),

@@ -1,7 +1,7 @@
 // A table whose columns of numbers are ranked once, for all the fits on it.
 //
-// A fit on some of its rows gets the very codes that those rows alone would give: the table's ranks, renumbered to close
-// the gaps. That takes one pass and no sort, and keeps histograms dense. Categories are chosen anew from those rows.
+// A fit on some of its rows gets the very codes that those rows alone would give: the table's ranks, renumbered to skip
+// the unused ones. That takes one pass and no sort, and keeps histograms dense. Categories are chosen anew from those rows.
 
 import type { Column } from "../data/column.js";
 import { type Field, learnField } from "../data/field.js";

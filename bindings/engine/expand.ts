@@ -1,5 +1,6 @@
 // The reverse of compact.ts. Its trees are like imported ones: they have no rows, and no value but at a leaf.
 
+import { sum } from "../base/arrays.js";
 import { instanceOf } from "../base/rules.js";
 import type { Field } from "../data/schema.js";
 import { damaged } from "../persistence/container.js";
@@ -37,7 +38,7 @@ export function expandTrees(
 ): TreeNodes[] {
   const nodeCounts = saved.get("nodeCounts", instanceOf(Int32Array, "a list of sizes"));
   const isSplit = savedArray(saved, "isSplit", Uint8Array);
-  const total = nodeCounts.reduce((sum, count) => sum + count, 0);
+  const total = sum(nodeCounts);
   saved.require(
     total > 0 && nodeCounts.every((count) => count > 0) && isSplit.length === Math.ceil(total / 8),
     "its tree sizes are wrong",

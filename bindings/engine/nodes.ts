@@ -1,5 +1,6 @@
 // A tree as parallel arrays, and its way into and out of linear memory. assembly/tree/tree.ts explains each array.
 
+import { sum } from "../base/arrays.js";
 import { LEAF, TreeArray, TreeSize } from "../generated/kernels.js";
 import { type ArrayType, copyIn, type NumberArray, view } from "../runtime/memory.js";
 import { runtime } from "../runtime/runtime.js";
@@ -51,7 +52,7 @@ export function sizesOf({ left, sets, leafClasses }: TreeNodes): Sizes {
 export function allocateNodes(sizes: Sizes): TreeNodes {
   // Copies to and from a shared memory go a word at a time only between aligned addresses.
   const lengths = ARRAYS.map(([, type, size]) => Math.ceil((sizes[size] * type.BYTES_PER_ELEMENT) / 8) * 8);
-  const buffer = new ArrayBuffer(lengths.reduce((sum, length) => sum + length));
+  const buffer = new ArrayBuffer(sum(lengths));
   const nodes: Partial<Record<ArrayName, NumberArray>> = {};
   let offset = 0;
   ARRAYS.forEach(([name, type, size], i) => {

@@ -1,5 +1,6 @@
 // Trees in a saved model: every tree's arrays joined end to end, with the sizes that part them again.
 
+import { sum } from "../base/arrays.js";
 import { instanceOf, isPlainObject, type Rule } from "../base/rules.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
 import type { Field } from "../data/schema.js";
@@ -70,6 +71,10 @@ export function nodeCountOf({
   leafClasses,
 }: Record<"left" | "sets" | "leafClasses", { length: number }>): number {
   return left.length + (sets.length + ENTRY_BYTES * leafClasses.length) / NODE_BYTES;
+}
+
+export function checkTreeSizes(trees: readonly TreeNodes[]): void {
+  checkNodeCount(sum(trees.map(nodeCountOf)));
 }
 
 export function checkNodeCount(count: number): void {

@@ -6,12 +6,12 @@ import { METRIC_RULES, type MetricOptions } from "./options.js";
 
 /** The share of rows whose label was predicted exactly. */
 export function accuracyScore(truth: Target, predicted: Target, options?: MetricOptions): number {
-  const { actual, guessed, weights } = readLabelPairs("accuracyScore", METRIC_RULES, [
+  const { actual, predictions, weights } = readLabelPairs("accuracyScore", METRIC_RULES, [
     truth,
     predicted,
     options,
   ]);
   return withWorkspace((space) =>
-    growthKernels().accuracy(space.put(actual), space.put(guessed), space.put(weights), actual.length),
+    growthKernels().accuracy(space.put(actual), space.put(predictions), space.put(weights), actual.length),
   );
 }

@@ -105,15 +105,15 @@ export function calibrationCurve(
         into,
       ),
     );
-    const [counts, happened, expected] = [0, 1, 2].map((run) =>
+    const [counts, outcomeSums, probabilitySums] = [0, 1, 2].map((run) =>
       totals.subarray(run * nBins, (run + 1) * nBins),
     );
     const hasRows = (_: number, bin: number): boolean => counts[bin] > 0;
     const means = (sums: Float64Array): Float64Array =>
       sums.map((sum, bin) => sum / counts[bin]).filter(hasRows);
     return {
-      probTrue: means(happened),
-      probPred: means(expected),
+      probTrue: means(outcomeSums),
+      probPred: means(probabilitySums),
       counts: counts.filter(hasRows),
       brierScore: meanSquare({ outcomes, chances }, weights),
     };
@@ -121,7 +121,7 @@ export function calibrationCurve(
 }
 
 function meanSquare({ outcomes, chances }: Forecasts, weights: Float64Array): number {
-  return meanError({ actual: outcomes, guessed: chances, weights }, ErrorKind.Squared);
+  return meanError({ actual: outcomes, predictions: chances, weights }, ErrorKind.Squared);
 }
 
 function forecasts(metric: string, { indices }: EncodedLabels, k: number, chances: Float64Array): Forecasts {

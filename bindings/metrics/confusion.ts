@@ -36,7 +36,7 @@ export function confusionMatrix(
   options?: ConfusionOptions,
 ): ConfusionMatrix {
   const pairs = readLabelPairs("confusionMatrix", RULES, [truth, predicted, options]);
-  const { classes: found, actual, guessed, labels, normalize, weights } = pairs;
+  const { classes: found, actual, predictions, labels, normalize, weights } = pairs;
   const classes = labels ?? found;
   const size = classes.length;
   checkComparable(found, "labels", classes);
@@ -45,7 +45,7 @@ export function confusionMatrix(
     const positions = space.put(Int32Array.from(positionsIn(classes, found)));
     kernels.countConfusion(
       space.put(actual),
-      space.put(guessed),
+      space.put(predictions),
       space.put(weights),
       actual.length,
       positions,

@@ -7,14 +7,14 @@ import { encodeLabels, type Label, type Target } from "../data/labels.js";
 import { checkLength } from "../data/list.js";
 import { scoredClassOf } from "../data/matrix.js";
 import { targetKindOf } from "../data/target.js";
-import { type MetricOptions, type WeighedOptions, withScoredRows } from "./options.js";
+import { type MetricOptions, type WeightedOptions, withScoredRows } from "./options.js";
 
 export interface LabelPairs {
   /** Every label of either side, sorted. */
   readonly classes: readonly Label[];
   /** For each row, positions in `classes`. */
   readonly actual: Int32Array;
-  readonly guessed: Int32Array;
+  readonly predictions: Int32Array;
 }
 
 /** The checked arguments of a metric that compares labels. */
@@ -22,7 +22,7 @@ export function readLabelPairs<Options extends MetricOptions>(
   metric: string,
   rules: OptionRules<Options>,
   given: [truth: Target, predicted: Target, options: Options | undefined],
-): LabelPairs & WeighedOptions<Options> {
+): LabelPairs & WeightedOptions<Options> {
   return withScoredRows(metric, rules, given, (truth, predicted, options) => ({
     ...options,
     ...pairLabels(truth, predicted),
@@ -37,11 +37,11 @@ function pairLabels(truth: unknown, predicted: unknown): LabelPairs {
     );
   }
   const actual = encodeLabels(truth, "truth");
-  const guessed = encodeLabels(predicted, "predicted");
-  checkLength("predicted", guessed.indices.length, actual.indices.length);
-  checkComparable(actual.classes, "predicted", guessed.classes);
-  const { classes, indices: joint } = encodeLabels(actual.classes.concat(guessed.classes));
-  for (const [name, side] of Object.entries({ predicted: guessed, truth: actual })) {
+  const predictions = encodeLabels(predicted, "predicted");
+  checkLength("predicted", predictions.indices.length, actual.indices.length);
+  checkComparable(actual.classes, "predicted", predictions.classes);
+  const { classes, indices: joint } = encodeLabels(actual.classes.concat(predictions.classes));
+  for (const [name, side] of Object.entries({ predicted: predictions, truth: actual })) {
     const fraction = findFraction(side.classes, classes.length);
     if (fraction === undefined) continue;
     throw new CoppiceError(
@@ -53,7 +53,7 @@ function pairLabels(truth: unknown, predicted: unknown): LabelPairs {
   return {
     classes,
     actual: actual.indices.map((index) => joint[index]),
-    guessed: guessed.indices.map((index) => joint[actual.classes.length + index]),
+    predictions: predictions.indices.map((index) => joint[actual.classes.length + index]),
   };
 }
 

@@ -7,7 +7,7 @@ import { Probabilities, scoredClassOf } from "../data/matrix.js";
 import { readNumbers } from "../data/numbers.js";
 import { withExtras } from "../runtime/extras.js";
 import { classColumns, hasClassColumns, type Scores, truthFor } from "./class-scores.js";
-import { LABELS, METRIC_RULES, type MetricOptions, type WeighedOptions, withScoredRows } from "./options.js";
+import { LABELS, METRIC_RULES, type MetricOptions, type WeightedOptions, withScoredRows } from "./options.js";
 
 export interface LogLossOptions extends MetricOptions {
   /** All the classes, sorted as the columns are, where `truth` may lack some. The result of `predictProba` needs none. */
@@ -21,11 +21,11 @@ const RULES: OptionRules<LogLossOptions> = { ...METRIC_RULES, labels: LABELS };
  * Pass the result of `predictProba`, or of its `forClass`, or, for two classes, the probability of the later one.
  */
 export function logLoss(truth: Target, probabilities: Scores, options?: LogLossOptions): number {
-  return withScoredRows("logLoss", RULES, [truth, probabilities, options], (actual, scores, weighed) =>
+  return withScoredRows("logLoss", RULES, [truth, probabilities, options], (actual, scores, resolved) =>
     meanLoss(
       truthFor(scores, actual),
       scores,
-      scoredClassOf(scores) ? { ...weighed, labels: [false, true] } : weighed,
+      scoredClassOf(scores) ? { ...resolved, labels: [false, true] } : resolved,
     ),
   );
 }
@@ -33,7 +33,7 @@ export function logLoss(truth: Target, probabilities: Scores, options?: LogLossO
 function meanLoss(
   truth: Target,
   probabilities: Scores,
-  { labels, weights }: WeighedOptions<LogLossOptions>,
+  { labels, weights }: WeightedOptions<LogLossOptions>,
 ): number {
   const encoded = encodeLabels(truth, "truth");
   const { classes, indices } = encoded;

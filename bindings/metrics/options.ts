@@ -34,14 +34,14 @@ export const LABELS = [
 ] as const;
 
 /** A metric's options, with `sampleWeight` read into one positive weight per row. */
-export type WeighedOptions<Options> = Resolved<Options> & { weights: Float64Array };
+export type WeightedOptions<Options> = Resolved<Options> & { weights: Float64Array };
 
 /** Checks a metric's options, and calls `measure` with the rows that have weight. */
 export function withScoredRows<Options extends MetricOptions, Predicted, Result>(
   metric: string,
   rules: OptionRules<Options>,
   [truth, predicted, options]: [Target, Predicted, Options | undefined],
-  measure: (truth: ArrayLike<Cell>, predicted: Predicted, options: WeighedOptions<Options>) => Result,
+  measure: (truth: ArrayLike<Cell>, predicted: Predicted, options: WeightedOptions<Options>) => Result,
 ): Result {
   const cells = toList(truth, "truth", "INVALID_TARGET") as ArrayLike<Cell>;
   const resolved = resolveOptions(metric, rules, options);

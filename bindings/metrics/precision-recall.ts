@@ -39,7 +39,7 @@ export function precisionScore<A extends Average | null = "binary">(
   predicted: Target,
   options?: ClassScoreOptions<A>,
 ): ClassScore<A> {
-  return hitRatio("precisionScore", truth, predicted, options, (_, claimed) => claimed) as ClassScore<A>;
+  return hitRatio("precisionScore", truth, predicted, options, (_, total) => total) as ClassScore<A>;
 }
 
 /** Of the rows in a class, the share that are predicted as it. 0 where the class has no rows. */
@@ -48,7 +48,7 @@ export function recallScore<A extends Average | null = "binary">(
   predicted: Target,
   options?: ClassScoreOptions<A>,
 ): ClassScore<A> {
-  return hitRatio("recallScore", truth, predicted, options, (present) => present) as ClassScore<A>;
+  return hitRatio("recallScore", truth, predicted, options, (support) => support) as ClassScore<A>;
 }
 
 /** The harmonic mean of precision and recall. */
@@ -57,17 +57,17 @@ export function f1Score<A extends Average | null = "binary">(
   predicted: Target,
   options?: ClassScoreOptions<A>,
 ): ClassScore<A> {
-  const midway = (present: number, claimed: number): number => (present + claimed) / 2;
+  const midway = (support: number, predictedTotal: number): number => (support + predictedTotal) / 2;
   return hitRatio("f1Score", truth, predicted, options, midway) as ClassScore<A>;
 }
 
 /** The mean recall of the classes in `truth`: an accuracy in which a rare class counts as much as a common one. */
 export function balancedAccuracyScore(truth: Target, predicted: Target, options?: MetricOptions): number {
   const pairs = readLabelPairs("balancedAccuracyScore", METRIC_RULES, [truth, predicted, options]);
-  const [present, , hits] = classHits(pairs, pairs.weights);
+  const [support, , hits] = classHits(pairs, pairs.weights);
   return weightedMean(
-    hits.map((hit, k) => hit / (present[k] || 1)),
-    present.map(Math.sign),
+    hits.map((hit, k) => hit / (support[k] || 1)),
+    support.map(Math.sign),
   );
 }
 
@@ -76,15 +76,15 @@ function hitRatio(
   truth: Target,
   predicted: Target,
   options: ClassScoreOptions | undefined,
-  outOf: (present: number, claimed: number) => number,
+  outOf: (support: number, predictedTotal: number) => number,
 ): number | Float64Array {
   const pairs = readLabelPairs(metric, RULES, [truth, predicted, options]);
   const { classes, average, posLabel, weights } = pairs;
-  const [present, claimed, hits] = classHits(pairs, weights);
-  const scores = hits.map((hit, k) => hit / (outOf(present[k], claimed[k]) || 1));
+  const [support, predictedTotal, hits] = classHits(pairs, weights);
+  const scores = hits.map((hit, k) => hit / (outOf(support[k], predictedTotal[k]) || 1));
   if (average === null) return scores;
-  if (average === "micro") return sum(hits) / sum(present);
-  if (average === "weighted") return weightedMean(scores, present);
+  if (average === "micro") return sum(hits) / sum(support);
+  if (average === "weighted") return weightedMean(scores, support);
   if (average === "macro") return sum(scores) / scores.length;
   if (targetKindOf(classes.length) === "binary") return scores[positiveClass(metric, classes, posLabel)] ?? 0;
   throw new CoppiceError(
@@ -95,12 +95,12 @@ function hitRatio(
 }
 
 /** By class: the weight of the rows in it, of those predicted as it, and of those that are both. */
-function classHits({ classes, actual, guessed }: LabelPairs, weights: Float64Array): Float64Array[] {
+function classHits({ classes, actual, predictions }: LabelPairs, weights: Float64Array): Float64Array[] {
   const count = classes.length;
   const totals = kernelArray(Float64Array, 3 * count, (into, space, kernels) =>
     kernels.countClassHits(
       space.put(actual),
-      space.put(guessed),
+      space.put(predictions),
       space.put(weights),
       actual.length,
       count,

@@ -23,7 +23,7 @@ import {
   METRIC_RULES,
   type MetricOptions,
   POS_LABEL,
-  type WeighedOptions,
+  type WeightedOptions,
   weightedMean,
   withScoredRows,
 } from "./options.js";
@@ -163,13 +163,13 @@ function withRanking<Options extends RankingOptions, Result>(
 
 /** The checked arguments of one of these metrics. */
 class Ranking<Options extends RankingOptions> {
-  readonly options: WeighedOptions<Options>;
+  readonly options: WeightedOptions<Options>;
   readonly #metric: string;
   readonly #truth: EncodedLabels;
   readonly #scores: Scores;
   readonly #totals: Float64Array;
 
-  constructor(metric: string, truth: Target, scores: Scores, options: WeighedOptions<Options>) {
+  constructor(metric: string, truth: Target, scores: Scores, options: WeightedOptions<Options>) {
     this.#metric = metric;
     this.#truth = encodeLabels(truth, "truth");
     this.#scores = scores;

@@ -9,7 +9,7 @@ import { truthFor } from "./class-scores.js";
 import { METRIC_RULES, type MetricOptions, withScoredRows } from "./options.js";
 
 /** The checked arguments of a metric that compares numbers. */
-export type NumberPairs = Record<"actual" | "guessed" | "weights", Float64Array>;
+export type NumberPairs = Record<"actual" | "predictions" | "weights", Float64Array>;
 
 /** The mean of the squared differences. */
 export function meanSquaredError(truth: Target, predicted: Target, options?: MetricOptions): number {
@@ -48,19 +48,19 @@ export function readNumberPairs(
   predicted: Target,
   options: MetricOptions | undefined,
 ): NumberPairs {
-  return withScoredRows(metric, METRIC_RULES, [truth, predicted, options], (cells, guesses, { weights }) => {
+  return withScoredRows(metric, METRIC_RULES, [truth, predicted, options], (cells, given, { weights }) => {
     // Numbers beside the probabilities of a named class already say which rows are in it.
-    const areAmounts = typeof cells[0] === "number" && typeof scoredClassOf(guesses)?.label !== "number";
-    const actual = readNumbers(areAmounts ? cells : truthFor(guesses, cells), undefined, "truth");
-    return { actual, guessed: readNumbers(guesses, actual.length, "predicted"), weights };
+    const areAmounts = typeof cells[0] === "number" && typeof scoredClassOf(given)?.label !== "number";
+    const actual = readNumbers(areAmounts ? cells : truthFor(given, cells), undefined, "truth");
+    return { actual, predictions: readNumbers(given, actual.length, "predicted"), weights };
   });
 }
 
-export function meanError({ actual, guessed, weights }: NumberPairs, kind: number, alpha = 0): number {
+export function meanError({ actual, predictions, weights }: NumberPairs, kind: number, alpha = 0): number {
   return withWorkspace((space) =>
     growthKernels().meanError(
       space.put(actual),
-      space.put(guessed),
+      space.put(predictions),
       space.put(weights),
       actual.length,
       kind,

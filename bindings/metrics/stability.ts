@@ -36,7 +36,7 @@ export interface ColumnStability {
   unseenCount: number;
 }
 
-interface WeighedTable {
+interface WeightedTable {
   readonly columns: readonly Column[];
   readonly weights: Float64Array;
 }
@@ -62,10 +62,10 @@ export function populationStabilityIndex(
   const { schema, ...before } = withPresentRows(expected, expectedWeight, (rows, { weights }) => {
     const source = trainingSource(rows);
     const { schema } = learnSchema(source);
-    return { schema, ...weighed(conform(schema, { [SOURCE]: source }), weights) };
+    return { schema, ...weighted(conform(schema, { [SOURCE]: source }), weights) };
   });
   const after = withPresentRows(actual, actualWeight, (rows, { weights }) =>
-    weighed(conform(schema, rows), weights),
+    weighted(conform(schema, rows), weights),
   );
   return schema.fields.map((field, j) => {
     const edges = field.type === "text" ? null : edgesOf(before.columns[j], before.weights, nBins);
@@ -84,7 +84,7 @@ export function populationStabilityIndex(
   });
 }
 
-function weighed(table: Table, weights: Float64Array | null): WeighedTable {
+function weighted(table: Table, weights: Float64Array | null): WeightedTable {
   if (table.rowCount === 0)
     throw new CoppiceError("TOO_FEW_ROWS", "populationStabilityIndex got no rows. Pass at least one.");
   const columns = columnsOf(table);
@@ -93,7 +93,7 @@ function weighed(table: Table, weights: Float64Array | null): WeighedTable {
 }
 
 /** An empty bin, whose term would be infinite, gets half a row, but never more than its share in the other table. */
-function filled(share: number, other: number, { weights }: WeighedTable): number {
+function filled(share: number, other: number, { weights }: WeightedTable): number {
   return share || Math.min(0.5 / weights.length, other);
 }
 

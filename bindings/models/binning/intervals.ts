@@ -8,7 +8,7 @@ const Z = 1.959963984540054;
 
 export type Interval = readonly [lower: number | null, upper: number | null];
 
-export const NO_INTERVAL: Interval = [null, null];
+const NO_INTERVAL: Interval = [null, null];
 
 /** Wilson's, which stays between 0 and 1 and keeps a width at both ends. */
 export function shareInterval(share: number, rowCount: number): Interval {

@@ -1,9 +1,11 @@
 // The target over fine slices of a variable, for drawing. It is saved and plotted, so it must not give rows away:
 // a slice has several, and so has whatever is left of a bin once its slices are subtracted.
 
-import { allRows, concatenate } from "../../base/arrays.js";
+import { allRows } from "../../base/arrays.js";
 import { classTotals } from "../../data/labels.js";
 import { takeRows } from "../../data/list.js";
+import { Matrix } from "../../data/matrix.js";
+import { takeMatrixRows } from "../../data/matrix-rows.js";
 import { union } from "./cuts.js";
 import {
   binCentres,
@@ -76,11 +78,10 @@ export function profileOfCategories(data: Observations, groups: Int32Array): Pro
 }
 
 function pick({ positions, counts, means }: Profile, slices: Int32Array): Profile {
-  const channels = means.length / counts.length;
-  const meansOf = (slice: number): Float64Array => means.subarray(slice * channels, (slice + 1) * channels);
+  const bySlice = new Matrix(means, [counts.length, means.length / counts.length]);
   return {
     positions: takeRows(positions, slices),
     counts: takeRows(counts, slices),
-    means: concatenate([new Float64Array(), ...Array.from(slices, meansOf)]),
+    means: takeMatrixRows(bySlice, slices).data,
   };
 }

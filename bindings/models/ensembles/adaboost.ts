@@ -8,7 +8,6 @@ import { LIMITS } from "../../data/limits.js";
 import type { ColumnKey } from "../../data/names.js";
 import { CATEGORICAL } from "../../data/schema.js";
 import { ADABOOST_JOB, type WeakLearner } from "../../engine/boost-jobs.js";
-import { averageOf } from "../../engine/ensemble.js";
 import type { TreeNodes } from "../../engine/nodes.js";
 import { checkNodeCount, nodeCountOf, saveTrees } from "../../engine/saved.js";
 import type { SavedModelState } from "../../predictor/saved-model.js";
@@ -20,7 +19,6 @@ import { runBatch } from "../../runtime/job.js";
 import type { EnsembleSize } from "../base/ensemble-size.js";
 import { ENSEMBLE_SIZE } from "../base/ensemble-size.js";
 import { classifierOf } from "../base/mixins.js";
-import { withState } from "../base/model.js";
 import { SELF_SCORING } from "../base/self-scoring.js";
 import { DecisionTreeClassifier } from "../trees/decision-tree.js";
 import { withDataset } from "../trees/grow.js";
@@ -69,15 +67,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends /* @__PURE__ */
 
   /** The trees, each a fitted model of its own. */
   get estimators(): readonly DecisionTreeClassifier<L>[] {
-    const { schema, classes, trees } = this.state;
-    const template = this.#template;
-    return trees.map((nodes) =>
-      withState(template.clone(), {
-        schema,
-        classes,
-        ensemble: averageOf([nodes], schema.fields.length, classes.length),
-      }),
-    );
+    return this.treeEstimators(() => this.#template, this.state.trees);
   }
 
   /** Each tree's weight in the vote. */
@@ -115,13 +105,9 @@ export class AdaBoostClassifier<L extends Label = Label> extends /* @__PURE__ */
   protected *grow(training: TrainingSet, run: Run): Work<AdaBoostState> {
     const { schema, classes } = training;
     const { nEstimators, learningRate } = this.options;
-    const { options } = this.#template;
+
     requireTwoClasses(this.kind, classes);
-    const settings = toSettings(options, training, {
-      isRandom: options.splitter === "random",
-      draws: 0,
-      balancesClasses: false,
-    });
+    const settings = toSettings(this.#template.options, training);
     const trees: TreeNodes[] = [];
     const weights: number[] = [];
     const errors: number[] = [];

@@ -13,7 +13,7 @@ import type { DatasetInput } from "../../engine/dataset.js";
 import type { Ensemble } from "../../engine/ensemble.js";
 import type { TreeNodes } from "../../engine/nodes.js";
 import type { Problem } from "../../engine/problem.js";
-import { checkNodeCount } from "../../engine/saved.js";
+import { checkTreeSizes } from "../../engine/saved.js";
 import { accuracyScore } from "../../metrics/accuracy.js";
 import { meanSquaredError, r2Score } from "../../metrics/regression.js";
 import { boostedEnsemble } from "../../predictor/boosted.js";
@@ -172,8 +172,8 @@ function* fitMembers(
   // A fold is scored at the round that the other folds choose, or its own luck would count twice.
   const kept = byFamily.map((members) =>
     members.map((member) => {
-      const judges = members.length > 1 ? members.filter((other) => other !== member) : members;
-      return firstRounds(member.ensemble, bestCommonRound(judges));
+      const otherFolds = members.length > 1 ? members.filter((other) => other !== member) : members;
+      return firstRounds(member.ensemble, bestCommonRound(otherFolds));
     }),
   );
   const predictions: Float64Array[] = [];
@@ -247,11 +247,12 @@ function weighFamilies(
   const wanted =
     classCount === 0 ? truth : first.map((_, at) => Number(truth[Math.floor(at / width)] === at % width));
   const byCell = { sampleWeight: first.map((_, at) => sampleWeight[Math.floor(at / width)]) };
-  const lead = meanSquaredError(wanted, second, byCell) - meanSquaredError(wanted, first, byCell);
-  const tilt = lead / (2 * meanSquaredError(first, second, byCell)) || 0;
+  // The first family's weight of least squared error is one half plus `shift`.
+  const errorDrop = meanSquaredError(wanted, second, byCell) - meanSquaredError(wanted, first, byCell);
+  const shift = errorDrop / (2 * meanSquaredError(first, second, byCell)) || 0;
   // Squared error says nothing of which family finds a quantile better.
   const trust = quantileOf(options) === null ? rows.length / (rows.length + HALF_TRUST_ROWS) : 0;
-  const weight = Math.min(Math.max(0.5 + trust * Math.min(Math.max(tilt, -1), 1), 0), 1);
+  const weight = Math.min(Math.max(0.5 + trust * Math.min(Math.max(shift, -1), 1), 0), 1);
   const mixed = first.map((value, at) => weight * value + (1 - weight) * second[at]);
   return { weights: [weight, 1 - weight], cvScore: scoreOf(truth, mixed, sampleWeight, classCount) };
 }
@@ -277,7 +278,7 @@ function weightedSum(
   const trees = ensembles.flatMap(({ members }, i) =>
     members.map(({ nodes }) => scaledTree(nodes, weights[i])),
   );
-  checkNodeCount(trees.reduce((count, { left }) => count + left.length, 0));
+  checkTreeSizes(trees);
   const baseline = ensembles[0].baseline.map((_, output) =>
     sum(ensembles.map(({ baseline }, i) => weights[i] * baseline[output])),
   );

@@ -2,8 +2,6 @@ import { CoppiceError } from "../../base/errors.js";
 import type { OptionRules } from "../../base/options.js";
 import { Matrix } from "../../data/matrix.js";
 import type { TableInput } from "../../data/table.js";
-import type { Ensemble } from "../../engine/ensemble.js";
-import { averageOf } from "../../engine/ensemble.js";
 import type { Validation } from "../../engine/problem.js";
 import { predict } from "../../predictor/predict.js";
 import type { TreeModelState } from "../../predictor/trees.js";
@@ -11,7 +9,6 @@ import type { GroupedFitOptions } from "../base/fit-options.js";
 import { GROUPED_FIT_RULES } from "../base/fit-options.js";
 import { VALIDATION } from "../base/hold-out.js";
 import { OWN_FIT_RULES } from "../base/learner.js";
-import { withState } from "../base/model.js";
 import { DecisionTreeRegressor } from "../trees/decision-tree.js";
 import { enableScanning } from "../trees/scan.js";
 import { TreeModel } from "../trees/tree-model.js";
@@ -31,27 +28,13 @@ export abstract class BoostedModel<Options extends object, State extends TreeMod
   BoostingFitOptions
 > {
   protected override readonly weighsTreesEqually = false;
-  readonly #trees = new WeakMap<Ensemble, readonly DecisionTreeRegressor[]>();
 
   /**
    * The trees, a round at a time; beyond two classes, a round has one per class. Each predicts what it adds to the raw
    * score, the learning rate included.
    */
   get estimators(): readonly DecisionTreeRegressor[] {
-    const { schema, ensemble } = this.state;
-    const trees =
-      this.#trees.get(ensemble) ??
-      Object.freeze(
-        ensemble.members.map(({ nodes }) =>
-          withState(new DecisionTreeRegressor(), {
-            schema,
-            classes: [],
-            ensemble: averageOf([nodes], schema.fields.length, 0),
-          }),
-        ),
-      );
-    this.#trees.set(ensemble, trees);
-    return trees;
+    return this.treeEstimators(() => new DecisionTreeRegressor());
   }
 
   /** @internal */

@@ -24,7 +24,7 @@ export interface BoostingOptions {
   maxIter?: number;
   /** The most leaves in a tree; `null` for no limit. Default 31. */
   maxLeafNodes?: number | null;
-  /** The most questions on a path. Default `null`, no limit. */
+  /** The most splits from the root to a leaf. Default `null`, no limit. */
   maxDepth?: number | null;
   /** The fewest rows in a leaf. Default `"auto"`: 20, or a tenth of the rows where that is less. */
   minSamplesLeaf?: number | "auto";

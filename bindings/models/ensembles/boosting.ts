@@ -62,10 +62,7 @@ export abstract class HistGradientBoosting<
   }
 
   protected override saveState(state: BoostingState): object {
-    return {
-      ...super.saveState(state),
-      validationScore: state.validationScore,
-    };
+    return { ...super.saveState(state), validationScore: state.validationScore };
   }
 
   protected loadState(saved: SavedModelState): BoostingState {

@@ -12,7 +12,7 @@ import { Matrix } from "../../data/matrix.js";
 import type { TableInput } from "../../data/table.js";
 import { aClassWeight, type ClassWeight } from "../../data/weights.js";
 import type { DatasetInput } from "../../engine/dataset.js";
-import { averageOf, requireFull } from "../../engine/ensemble.js";
+import { requireFull } from "../../engine/ensemble.js";
 import type { ForestState } from "../../predictor/forests.js";
 import { loadForest } from "../../predictor/forests.js";
 import { findLeaves } from "../../predictor/predict.js";
@@ -21,7 +21,6 @@ import type { Work } from "../../runtime/job.js";
 import type { EnsembleSize } from "../base/ensemble-size.js";
 import { ENSEMBLE_SIZE } from "../base/ensemble-size.js";
 import { classifierOf, regressorOf } from "../base/mixins.js";
-import { withState } from "../base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../base/self-scoring.js";
 import { type DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor } from "../trees/decision-tree.js";
 import { growTrees, withDataset } from "../trees/grow.js";
@@ -36,6 +35,7 @@ import {
   growthSeed,
   REGRESSION_CRITERION,
   type RegressionCriterion,
+  type Splitter,
   toSettings,
 } from "../trees/options.js";
 import type { TrainingSet } from "../trees/training.js";
@@ -71,9 +71,6 @@ export interface ForestRegressorOptions extends ForestOptions {
   criterion?: RegressionCriterion;
 }
 
-/** `"best"` makes a random forest, and `"random"` extra trees. */
-type Splitter = "best" | "random";
-
 function forestRules(
   maxFeatures: "sqrt" | "all",
   splitter: Splitter,
@@ -93,38 +90,22 @@ export abstract class Forest<
   Tree extends DecisionTree = DecisionTree,
 > extends TreeModel<Options, ForestState> {
   readonly #splitter: Splitter;
-  readonly #trees = new WeakMap<object, readonly Tree[]>();
 
   constructor(splitter: Splitter, rules: OptionRules<Options>, options: Options | undefined) {
     super(rules, options);
     this.#splitter = splitter;
     const { bootstrap, oobScore, maxSamples } = this.options;
-    const needy = oobScore ? "oobScore" : maxSamples !== "all" && maxSamples !== null && "maxSamples";
-    if (needy && !bootstrap)
-      throw new CoppiceError("INVALID_OPTION", `${this.kind}: ${needy} needs bootstrap: true.`);
+    const dependent = oobScore ? "oobScore" : maxSamples !== "all" && maxSamples !== null && "maxSamples";
+    if (dependent && !bootstrap)
+      throw new CoppiceError("INVALID_OPTION", `${this.kind}: ${dependent} needs bootstrap: true.`);
   }
 
   protected abstract createTree(options: object): Tree;
 
   /** The trees, each a fitted model of its own. */
   get estimators(): readonly Tree[] {
-    const { schema, classes, ensemble } = this.state;
-    let trees = this.#trees.get(ensemble);
-    if (!trees) {
-      const { nEstimators, bootstrap, maxSamples, oobScore, firstTree, ...shared } = this.options;
-      const template = this.createTree({ ...shared, splitter: this.#splitter });
-      trees = Object.freeze(
-        ensemble.members.map(({ nodes }) =>
-          withState(template.clone(), {
-            schema,
-            classes,
-            ensemble: averageOf([nodes], schema.fields.length, classes.length),
-          }),
-        ),
-      );
-      this.#trees.set(ensemble, trees);
-    }
-    return trees;
+    const { nEstimators, bootstrap, maxSamples, oobScore, firstTree, ...shared } = this.options;
+    return this.treeEstimators(() => this.createTree({ ...shared, splitter: this.#splitter }));
   }
 
   /** Accuracy or R² over the training rows, each predicted by only the trees that left it out. */
@@ -152,11 +133,13 @@ export abstract class Forest<
     const options = this.options as Resolved<ForestOptions> & Pick<ForestClassifierOptions, "classWeight">;
     const { schema, classes } = training;
     const bagging = baggingOf(options, training);
-    const settings = toSettings(options, training, {
-      isRandom: this.#splitter === "random",
-      draws: bagging.draws,
-      balancesClasses: options.bootstrap && options.classWeight === "balanced_subsample",
-    });
+    const balancesClasses = options.bootstrap && options.classWeight === "balanced_subsample";
+    const settings = toSettings(
+      { ...options, splitter: this.#splitter },
+      training,
+      bagging.draws,
+      balancesClasses,
+    );
     function* use(dataset: DatasetInput, cells?: Features): Work<ForestState> {
       const { ensemble, fingerprint } = yield* growTrees(
         dataset,

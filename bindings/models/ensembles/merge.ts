@@ -2,7 +2,7 @@ import { CoppiceError } from "../../base/errors.js";
 import { isPlainObject } from "../../base/rules.js";
 import { show } from "../../base/text.js";
 import { averageOf, requireFull } from "../../engine/ensemble.js";
-import { checkNodeCount, nodeCountOf } from "../../engine/saved.js";
+import { checkTreeSizes } from "../../engine/saved.js";
 import type { ForestState } from "../../predictor/forests.js";
 import { stateOf, withState } from "../base/model.js";
 import { Forest } from "./forest.js";
@@ -38,7 +38,7 @@ export function mergeForests<F extends Forest>(parts: readonly F[]): F {
   const trees = ordered.flatMap((part) =>
     requireFull(stateOf<ForestState>(part).ensemble, "mergeForests").members.map(({ nodes }) => nodes),
   );
-  checkNodeCount(trees.reduce((count, nodes) => count + nodeCountOf(nodes), 0));
+  checkTreeSizes(trees);
   const state = stateOf<ForestState>(first);
   const ensemble = averageOf(trees, state.schema.fields.length, state.classes.length);
   return withState(first.clone({ nEstimators: trees.length, oobScore: false }), {

@@ -18,8 +18,8 @@ export function withValidationRows(
 ): TrainingSet {
   const { schema, classes, dataset } = training;
   const features = training.features();
-  return inValidation(() => {
-    return withPresentRows(X, sampleWeight, (rows, present) => {
+  return inValidation(() =>
+    withPresentRows(X, sampleWeight, (rows, present) => {
       const { rowCount } = trainingSource(rows);
       const more = schema.read(rows);
       const cells = present.ofList(y, "y");
@@ -40,8 +40,8 @@ export function withValidationRows(
           weights: concatenate([dataset.weights, weights]),
         },
       };
-    });
-  });
+    }),
+  );
 }
 
 function classIndices(y: unknown, classes: readonly Label[], rowCount: number): Float64Array {

@@ -91,6 +91,7 @@ export class SimpleImputer extends ColumnTransformer<SimpleImputerOptions, Imput
   }
 
   protected saveState({ schema, fills, hadMissing }: ImputerState): object {
+    // Files of format 1 have it under this name.
     return { schema: schema.save(), fills, hadGaps: hadMissing };
   }
 

@@ -1,4 +1,4 @@
-import { allRows, sum } from "../../base/arrays.js";
+import { allRows, concatenate } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import type { Random } from "../../base/random.js";
 import { counted, show } from "../../base/text.js";
@@ -40,19 +40,13 @@ export class NeighborSearch {
   acrossClasses(option: string, k: number): Neighborhoods[] {
     const { labels, growths } = this;
     this.#checkEnough(option, k, "X", labels.length);
-    const queries = new Int32Array(sum(growths.map(({ rows }) => rows.length)));
+    const found = findNeighbors(this.axes, concatenate(growths.map(({ rows }) => rows)), k, this.random);
     let end = 0;
-    const starts = growths.map(({ rows }) => {
-      queries.set(rows, end);
-      end += rows.length;
-      return end - rows.length;
+    return growths.map(({ rows }) => {
+      const start = end;
+      end += rows.length * k;
+      return { rows, k, neighbors: found.subarray(start, end) };
     });
-    const found = findNeighbors(this.axes, queries, k, this.random);
-    return growths.map(({ rows }, i) => ({
-      rows,
-      k,
-      neighbors: found.subarray(starts[i] * k, (starts[i] + rows.length) * k),
-    }));
   }
 
   /** For each row, how many of its neighbours are of another class. */

@@ -3,7 +3,7 @@ import type { Random } from "../../base/random.js";
 import { kernelArray } from "../../runtime/kernel-array.js";
 import { type Axis, putPoints } from "./axes.js";
 
-/** The `k` nearest rows to each of `rows`, nearer or further in no order, laid out as [position in rows][k]. */
+/** The `k` nearest rows to each of `rows`, in no order, laid out as [position in rows][k]. */
 export interface Neighborhoods {
   readonly rows: Int32Array;
   readonly k: number;

@@ -1,3 +1,4 @@
+import { concatenate } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import { type OptionRules, RANDOM_STATE, type Resolved } from "../../base/options.js";
 import { Random } from "../../base/random.js";
@@ -5,9 +6,11 @@ import { aBoolean } from "../../base/rules.js";
 import { counted, show } from "../../base/text.js";
 import type { Column } from "../../data/column.js";
 import { checkFinite } from "../../data/features.js";
-import { checkSpellings, classTotals, type Label, readClasses, type Target } from "../../data/labels.js";
+import { checkSpellings, type Label, readClasses, type Target } from "../../data/labels.js";
 import { checkTableSize } from "../../data/limits.js";
+import { takeRows } from "../../data/list.js";
 import type { ColumnKey } from "../../data/names.js";
+import { rowsByIndex } from "../../data/rows.js";
 import { CATEGORICAL, findCategorical, trainingSource } from "../../data/schema.js";
 import { columnsOf, hasNames, Table, type TableInput } from "../../data/table.js";
 import type { ClassSizes } from "../base/self-scoring.js";
@@ -59,13 +62,8 @@ export abstract class Oversampler<Options extends OversamplerOptions> extends Sa
     const parents = growths.length === 0 ? [] : this.chooseParents(search);
     const extended = appendSyntheticRows(variables, indices, parents, random);
     const columns = columnsOf(table).map((column, j) => withNewRows(column, extended[j]));
-    const labels = new Array<LabelOf<Y>>(rowCount);
-    for (let row = 0; row < indices.length; row++) labels[row] = classes[indices[row]];
-    let end = indices.length;
-    for (const { label, added } of growths) {
-      labels.fill(label, end, end + added);
-      end += added;
-    }
+    const newIndices = growths.map(({ rows, added }) => new Int32Array(added).fill(indices[rows[0]]));
+    const labels = takeRows(classes, concatenate([indices, ...newIndices]));
     return { X: new Table(columns, rowCount, hasNames(table)), y: labels };
   }
 
@@ -86,12 +84,10 @@ export abstract class Oversampler<Options extends OversamplerOptions> extends Sa
         `${this.kind} needs two classes or more, but y has ${counted(indices.length, "row")} of ${show(classes[0])} alone.`,
       );
     }
-    const sizes = Array.from(classTotals(indices, classes.length, null));
-    const members = sizes.map((size) => new Int32Array(size));
-    const filled = new Int32Array(classes.length);
-    for (let row = 0; row < indices.length; row++) members[indices[row]][filled[indices[row]]++] = row;
+    const members = rowsByIndex(indices, classes.length);
+    const sizes = members.map(({ length }) => length);
     return rowsToAdd(strategy, classes, sizes).flatMap((added, index) =>
-      added > 0 ? [{ label: classes[index], rows: members[index], added }] : [],
+      added > 0 ? [{ label: classes[index], rows: Int32Array.from(members[index]), added }] : [],
     );
   }
 }

@@ -76,7 +76,7 @@ export abstract class DecisionTree<
     return structure;
   }
 
-  /** The most questions on any path. */
+  /** The most splits from the root to a leaf. */
   getDepth(): number {
     return depthsOf(this.#nodes).reduce((deepest, depth) => Math.max(deepest, depth));
   }
@@ -111,12 +111,7 @@ export abstract class DecisionTree<
 
   /** @internal */
   protected *grow(training: TrainingSet, run: Run): Work<TreeModelState> {
-    const options = this.options as Resolved<DecisionTreeOptions>;
-    const settings = toSettings(options, training, {
-      isRandom: options.splitter === "random",
-      draws: 0,
-      balancesClasses: false,
-    });
+    const settings = toSettings(this.options as Resolved<DecisionTreeOptions>, training);
     const { schema, classes } = training;
     const { ensemble } = yield* withDataset(training, run, (dataset) => growTrees(dataset, settings, run));
     return { schema, classes, ensemble };

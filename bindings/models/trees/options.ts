@@ -24,8 +24,11 @@ export type Amount = number | { readonly count: number } | "all" | null;
 export type ClassCriterion = "gini" | "entropy" | "log_loss";
 export type RegressionCriterion = "squared_error" | "absolute_error" | "poisson";
 
+/** `"best"` tries every threshold of a column, and `"random"` one. */
+export type Splitter = "best" | "random";
+
 export interface GrowthOptions {
-  /** The most questions on a path. Default `null`, no limit. */
+  /** The most splits from the root to a leaf. Default `null`, no limit. */
   maxDepth?: number | null;
   /** The fewest rows that a node needs to be split, as a count or a share of all rows. Default 2. */
   minSamplesSplit?: number;
@@ -106,27 +109,21 @@ export function featureCountOf(maxFeatures: Amount | "sqrt" | "log2", total: num
   return Math.min(countOf(maxFeatures, total, Math.floor), total);
 }
 
-/** How a tree's sample and thresholds are drawn. */
-export interface Sampling {
-  readonly isRandom: boolean;
-  /** The size of a bootstrap sample, or 0 to use every row once. */
-  readonly draws: number;
-  readonly balancesClasses: boolean;
-}
-
 export function growthSeed(randomState: number): number {
   return deriveSeed(randomState, "trees");
 }
 
+/** `draws` is the size of a bootstrap sample, or 0 to use every row once. */
 export function toSettings(
-  options: Resolved<GrowthOptions> & { readonly criterion: ClassCriterion | RegressionCriterion },
+  options: Resolved<GrowthOptions & { criterion: ClassCriterion | RegressionCriterion; splitter: Splitter }>,
   { dataset, schema, usableRowCount }: TrainingSet,
-  { isRandom, draws, balancesClasses }: Sampling,
+  draws = 0,
+  balancesClasses = false,
 ): GrowSettings {
   if (options.criterion === "poisson") checkCounts(dataset);
   return {
     criterion: Criterion[options.criterion === "log_loss" ? "entropy" : options.criterion],
-    isRandom,
+    isRandom: options.splitter === "random",
     maxFeatures: featureCountOf(options.maxFeatures, schema.fields.length),
     maxExactCategories: options.maxExactCategories ?? UNLIMITED,
     maxDepth: options.maxDepth ?? UNLIMITED,

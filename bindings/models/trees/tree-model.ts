@@ -3,9 +3,9 @@
 import type { Run } from "../../base/progress.js";
 import type { Label } from "../../data/labels.js";
 import type { TableInput } from "../../data/table.js";
-import type { Ensemble } from "../../engine/ensemble.js";
-import { requireFull } from "../../engine/ensemble.js";
+import { averageOf, type Ensemble, requireFull } from "../../engine/ensemble.js";
 import { impurityImportances } from "../../engine/importances.js";
+import type { TreeNodes } from "../../engine/nodes.js";
 import type { Problem } from "../../engine/problem.js";
 import { saveTrees } from "../../engine/saved.js";
 import { releaseModels } from "../../predictor/packed-cache.js";
@@ -13,7 +13,7 @@ import { predictLabels, predictValues, type TreeModelState } from "../../predict
 import type { Work } from "../../runtime/job.js";
 import { BaseEstimator, isEstimator } from "../base/estimator.js";
 import type { FitOptions } from "../base/learner.js";
-import { stateOf } from "../base/model.js";
+import { stateOf, withState } from "../base/model.js";
 import { predictInBlocks } from "./predict-job.js";
 import { type DataOptions, readTrainingSet, type TrainingSet } from "./training.js";
 
@@ -23,6 +23,8 @@ export abstract class TreeModel<
   State extends TreeModelState = TreeModelState,
   Fit extends FitOptions = FitOptions,
 > extends BaseEstimator<Options, State, Fit> {
+  #estimators: WeakMap<State, readonly TreeModel[]> | undefined;
+
   /** @internal */
   protected abstract grow(training: TrainingSet, run: Run, problem: Problem): Work<State>;
 
@@ -61,6 +63,29 @@ export abstract class TreeModel<
 
   /** Whether a tree's weight in the importances is independent of how much it gained. */
   protected readonly weighsTreesEqually: boolean = true;
+
+  /** @internal Each of an ensemble's `trees` as a fitted model of its own. They are made once for a fit. */
+  protected treeEstimators<Tree extends TreeModel>(
+    create: () => Tree,
+    trees?: readonly TreeNodes[],
+  ): readonly Tree[] {
+    const { state } = this;
+    this.#estimators ??= new WeakMap();
+    const made =
+      this.#estimators.get(state) ??
+      (trees ?? state.ensemble.members.map(({ nodes }) => nodes)).map((nodes) => {
+        const tree = create();
+        const { schema } = state;
+        const classes = tree.task === "regression" ? [] : state.classes;
+        return withState(tree, {
+          schema,
+          classes,
+          ensemble: averageOf([nodes], schema.fields.length, classes.length),
+        });
+      });
+    this.#estimators.set(state, Object.freeze(made));
+    return made as readonly Tree[];
+  }
 
   protected get dataOptions(): DataOptions {
     return this.options as unknown as DataOptions;
