@@ -1,5 +1,6 @@
 // Where Redis is. Messages name its host and port, and never hold the URL, which may have a password.
 
+import { isIP } from "node:net";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { rule } from "../../bindings/base/rules.js";
 
@@ -28,7 +29,8 @@ export class Address {
         username: decodeURIComponent(username) || undefined,
         password: decodeURIComponent(password) || undefined,
         db: Number(pathname.slice(1)),
-        tls: protocol === "rediss:" ? {} : undefined,
+        // Hosted servers pick their certificate by this name, which Node does not send by itself.
+        tls: protocol === "rediss:" ? { servername: isIP(this.host) ? undefined : this.host } : undefined,
       };
     } catch {
       throw new CoppiceError(

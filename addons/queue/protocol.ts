@@ -1,16 +1,10 @@
 // What callers and workers say to each other. It is all data: a plan names a job that the worker has.
 
-import { createHash } from "node:crypto";
-import { DefaultDeserializer, serialize } from "node:v8";
-import { aString, recordOf, shape, wholeNumber } from "../../bindings/base/rules.js";
+import { arrayOf, aString, recordOf, shape, wholeNumber } from "../../bindings/base/rules.js";
 import { BUILD } from "../../bindings/generated/kernels.js";
 import { MODELS_SCRIPT } from "../../bindings/generated/models-script.js";
 import { VERSION } from "../../bindings/generated/version.js";
-
-/** Below the least that Redis's limit on a value, `proto-max-bulk-len`, can be set to. */
-const PIECE_BYTES = 1_000_000;
-/** Node 20's largest buffer. */
-const MAX_PIECES = Math.floor(2 ** 32 / PIECE_BYTES);
+import { hashOf, MAX_PIECES } from "./pieces.js";
 
 /** The release, and a hash of the code that fits, so that two builds which could differ by a bit never share work. */
 export const OWN_VERSION = `${VERSION}+${hashOf([Buffer.from(BUILD + MODELS_SCRIPT)]).slice(0, 8)}`;
@@ -32,14 +26,17 @@ export interface Plan {
   readonly input: Readonly<Record<string, Stored>>;
 }
 
-/** The data of one of BullMQ's jobs. */
+/** The data of one of BullMQ's jobs: consecutive tasks of a batch, from position `index` on. */
 export interface Ticket {
   readonly batch: string;
   readonly index: number;
-  readonly task: number;
+  readonly tasks: readonly number[];
 }
 
-export type Outcome = { readonly result: Stored } | { readonly code: string; readonly message: string };
+/** `result` is a list, with an item for each of the ticket's tasks. */
+export type Outcome =
+  | { readonly result: Stored; readonly milliseconds: number }
+  | { readonly code: string; readonly message: string };
 
 export type Reply = Outcome & { readonly index: number };
 
@@ -56,33 +53,8 @@ export const aPlan = shape<Plan>({
   input: recordOf(shape<Stored>({ name: aString, pieceCount: wholeNumber(1, MAX_PIECES) })),
 });
 
-export const aTicket = shape<Ticket>({ batch: aString, index: wholeNumber(0), task: wholeNumber(0) });
-
-/** `message` comes from the codec, so it holds only what `postMessage` could send. */
-export function toPieces(message: unknown): Buffer[] {
-  const bytes = serialize(message);
-  return Array.from({ length: Math.ceil(bytes.length / PIECE_BYTES) }, (_, i) =>
-    bytes.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES),
-  );
-}
-
-export function fromPieces(pieces: readonly Buffer[]): unknown {
-  const reader = new OwningDeserializer(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
-  reader.readHeader();
-  return reader.readValue();
-}
-
-export function hashOf(pieces: readonly Buffer[]): string {
-  const hash = createHash("sha256");
-  for (const piece of pieces) hash.update(piece);
-  return hash.digest("hex");
-}
-
-/** Node's own reader gives arrays as views of the message, or of a pool that other buffers share. */
-class OwningDeserializer extends DefaultDeserializer {
-  _readHostObject(): unknown {
-    // @ts-expect-error: Node documents this method, but its types leave it out.
-    const array = super._readHostObject();
-    return new array.constructor(array);
-  }
-}
+export const aTicket = shape<Ticket>({
+  batch: aString,
+  index: wholeNumber(0),
+  tasks: arrayOf(wholeNumber(0)),
+});

@@ -5,7 +5,7 @@
 //   coppice:batch:<id>:replies  list of `Reply`
 //   coppice:<queue>:…           BullMQ's keys
 //
-// A batch is open while its hash exists. Scripts write to it only then, so a late worker does not bring it back.
+// A batch is open while its hash exists. A write to a closed one is undone in the same step, so a late worker leaves nothing.
 
 import type { Redis } from "ioredis";
 import { type Plan, type Presence, QUEUES, type Reply, type Stored } from "./protocol.js";
@@ -36,7 +36,7 @@ const SCRIPTS = {
     local added = redis.call("HSET", KEYS[1], "plan", ARGV[1])
     redis.call("PEXPIRE", KEYS[1], ARGV[2])
     return added`,
-  put: `if redis.call("EXISTS", KEYS[1]) == 1 then redis.call("HSET", KEYS[1], ARGV[1], ARGV[2]) end`,
+  undoIfClosed: `if redis.call("HEXISTS", KEYS[1], "plan") == 0 then redis.call("UNLINK", KEYS[1]) end`,
   reply: `
     local lease = redis.call("PTTL", KEYS[1])
     if lease > 0 then redis.call("RPUSH", KEYS[2], ARGV[1]) redis.call("PEXPIRE", KEYS[2], lease) end`,
@@ -81,7 +81,13 @@ export class Store {
   async put(batch: string, name: string, pieces: readonly Buffer[], signal?: AbortSignal): Promise<void> {
     for (const group of groupsOf(pieces.length)) {
       if (signal?.aborted) return;
-      await Promise.all(group.map((i) => this.#run("put", [batchKey(batch)], `${name}:${i}`, pieces[i])));
+      // Pieces do not pass through a script, as Lua would copy and hash them.
+      const transaction = this.redis.multi();
+      for (const i of group) transaction.hset(batchKey(batch), `${name}:${i}`, pieces[i]);
+      await transaction
+        .eval(SCRIPTS.undoIfClosed, 1, batchKey(batch))
+        .exec()
+        .catch((error) => Promise.reject(error.previousErrors?.[0] ?? error));
     }
   }
 

@@ -5,6 +5,7 @@ import {
   type Estimator,
   GridSearchCV,
   HistGradientBoostingClassifier,
+  type Progress,
   RandomForestClassifier,
   saveModel,
 } from "coppice";
@@ -21,26 +22,26 @@ interface Case {
   readonly name: string;
   readonly model: Estimator;
   readonly size: [rows: number, columns: number];
-  /** Set where the tasks are too short to gain, and show what a task costs by itself. */
-  readonly isOverhead?: boolean;
+  /** Set where the fit is too short to hide the sending of its table, and has no target. */
+  readonly isShort?: boolean;
 }
 
 const CASES: readonly Case[] = [
-  { name: "Random forest", model: new RandomForestClassifier(), size: [100_000, 28] },
+  { name: "400 trees", model: new RandomForestClassifier({ nEstimators: 400 }), size: [100_000, 28] },
   {
     name: "Grid search of boosting",
     model: new GridSearchCV({
       estimator: new HistGradientBoostingClassifier({ earlyStopping: false }),
       paramGrid: { learningRate: [0.05, 0.1, 0.2], maxLeafNodes: [8, 16, 31] },
     }),
-    size: [30_000, 28],
+    size: [100_000, 28],
   },
-  { name: "AutoBoost", model: new AutoBoostClassifier(), size: [12_000, 28] },
+  { name: "AutoBoost", model: new AutoBoostClassifier(), size: [12_000, 28], isShort: true },
   {
     name: "2,000 tiny trees",
     model: new RandomForestClassifier({ nEstimators: 2_000 }),
     size: [20, 2],
-    isOverhead: true,
+    isShort: true,
   },
 ];
 
@@ -68,7 +69,7 @@ export async function measureWorkers(): Promise<void> {
 }
 
 async function measure(
-  { name, model, size, isOverhead }: Case,
+  { name, model, size, isShort }: Case,
   { executor }: Cluster,
   redis: Redis,
 ): Promise<string[]> {
@@ -77,10 +78,14 @@ async function measure(
   // Each round has a table that the workers have not seen, so its time includes sending that.
   const tableOf = (round: number): Rows => rowRange(set, round, round + size[0]);
   async function onQueue({ X, y }: Rows) {
-    const [before, start] = [await countersOf(redis), performance.now()];
-    const fitted = await model.clone().fitAsync(X, y, { executor });
-    const [time, after] = [performance.now() - start, await countersOf(redis)];
-    return { fitted, time, bytes: after.bytes - before.bytes, tasks: after.tasks - before.tasks };
+    let tasks = 0;
+    const onProgress = ({ total }: Progress): void => {
+      tasks = total;
+    };
+    const [before, start] = [await bytesSentBy(redis), performance.now()];
+    const fitted = await model.clone().fitAsync(X, y, { executor, onProgress });
+    const time = performance.now() - start;
+    return { fitted, time, tasks, bytes: (await bytesSentBy(redis)) - before };
   }
   await onQueue(tableOf(ROUNDS));
   const rounds: Record<"alone" | "time" | "gain" | "bytes", number>[] = [];
@@ -99,7 +104,7 @@ async function measure(
   const [alone, time, gain] = (["alone", "time", "gain"] as const).map((key) =>
     median(Float64Array.from(rounds, (round) => round[key])),
   );
-  if (!isOverhead && gain < LEAST_GAIN)
+  if (!isShort && gain < LEAST_GAIN)
     fail(`${name}: two workers are ${ratio(gain)} as fast as one thread, below ${LEAST_GAIN}×.`);
   return [
     `${name}, ${size.map((count) => count.toLocaleString("en")).join(" × ")}`,
@@ -107,14 +112,11 @@ async function measure(
     `${figure(time)} (${ratio(gain)})`,
     tasks.toLocaleString("en"),
     figure(alone / tasks),
-    isOverhead ? "" : figure((rounds[ROUNDS - 1].bytes - bytes) / 2 / 1000),
+    size[0] < 100 ? "" : figure((rounds[ROUNDS - 1].bytes - bytes) / 2 / 1000),
     figure(bytes / tasks / 1000),
   ];
 }
 
-/** The bytes that Redis has sent, and the jobs that BullMQ has numbered. */
-async function countersOf(redis: Redis): Promise<{ bytes: number; tasks: number }> {
-  const [key] = await redis.keys("coppice:*-tables:id");
-  const bytes = Number(/total_net_output_bytes:(\d+)/.exec(await redis.info("stats"))?.[1]);
-  return { bytes, tasks: key ? Number(await redis.get(key)) : 0 };
+async function bytesSentBy(redis: Redis): Promise<number> {
+  return Number(/total_net_output_bytes:(\d+)/.exec(await redis.info("stats"))?.[1]);
 }

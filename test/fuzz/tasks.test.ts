@@ -16,7 +16,7 @@ import {
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { REMOTE_JOBS } from "../../addons/queue/checks/jobs";
-import { fromPieces, toPieces } from "../../addons/queue/protocol";
+import { fromPieces, toPieces } from "../../addons/queue/pieces.js";
 import { COMPLETE } from "../../bindings/base/progress";
 import { CLASSES } from "../../bindings/load-model";
 import { pack, unpack } from "../../bindings/models/base/codec";

@@ -31,8 +31,8 @@ const numbers = randomTable(2, { rowCount: 400, columns, weights: "counts" });
 const classes = randomTable(3, { rowCount: 400, columns, classCount: 4, weights: "spread" });
 const forest = new RandomForestClassifier({ nEstimators: 6 });
 
-/** How many tasks the workers have been given. BullMQ counts them in a key of its own. */
-async function taskCount({ redis }) {
+/** How many jobs the workers have been given. BullMQ counts them in a key of its own. */
+async function ticketCount({ redis }) {
   const [key] = await redis.keys("*-tables:id");
   return key ? Number(await redis.get(key)) : 0;
 }
@@ -72,10 +72,10 @@ test("every kind of fit gives the bytes of one thread, from two worker processes
   ];
   for (const [model, { X, y, w }, given] of fits) {
     const options = { sampleWeight: w, ...given };
-    const before = await taskCount(queue);
+    const before = await ticketCount(queue);
     const fitted = await model.clone().fitAsync(X, y, { ...options, executor });
     expect(digest(fitted), model.kind).toBe(digest(model.clone().fit(X, y, options)));
-    expect(await taskCount(queue), model.kind).toBeGreaterThan(before);
+    expect(await ticketCount(queue), model.kind).toBeGreaterThan(before);
   }
   await expect.poll(queue.workKeys).toEqual([]);
   for (const { child } of workers) child.kill("SIGTERM");
@@ -97,7 +97,7 @@ test("scores, importances and SHAP values are those of one thread, also from cal
   expect(scores).toEqual(crossValScore(forest, X, y, { scoring: "roc_auc" }));
   expect(importances).toEqual(permutationImportance(fitted, X, y));
   expect(shap.values).toEqual(shapValues(fitted, X).values);
-  expect(await taskCount(queue)).toBeGreaterThan(5 + 2 + 2);
+  expect(await ticketCount(queue)).toBeGreaterThan(5 + 2 + 2);
 });
 
 test("a user's scorer and estimator run on the caller, and the trees of a forest still go to workers", async () => {
@@ -111,7 +111,9 @@ test("a user's scorer and estimator run on the caller, and the trees of a forest
     return model.score(X, y);
   };
   expect(await crossValScoreAsync(forest, X, y, { executor, scoring })).toEqual(crossValScore(forest, X, y));
-  expect([calls, await taskCount(queue)]).toEqual([5, 5 * 6]);
+  const sent = await ticketCount(queue);
+  expect(calls).toBe(5);
+  expect(sent).toBeGreaterThan(2 * 5);
   const own = {
     task: "classification",
     clone: () => ({ ...own }),
@@ -119,7 +121,7 @@ test("a user's scorer and estimator run on the caller, and the trees of a forest
     predict: (X) => Array(X.rowCount).fill(y[0]),
   };
   expect(await crossValScoreAsync(own, X, y, { executor })).toEqual(crossValScore(own, X, y));
-  expect(await taskCount(queue)).toBe(5 * 6);
+  expect(await ticketCount(queue)).toBe(sent);
 });
 
 test("progress counts every tree once, and the inputs are copied before the call returns", async () => {
@@ -134,6 +136,15 @@ test("progress counts every tree once, and the inputs are copied before the call
   expect(digest(await fit)).toBe(digest(model.clone().fit(numbers.X, numbers.y)));
   expect(seen).toEqual(seen.map((_, i) => ({ done: i + 1, total: 12 })));
   expect(seen).toHaveLength(12);
+});
+
+test("short tasks share a job", async () => {
+  const queue = await cluster();
+  await queue.worker();
+  const model = new RandomForestRegressor({ nEstimators: 1000, maxDepth: 1 });
+  await model.fitAsync(numbers.X, numbers.y, { executor: queue.executor() });
+  expect(digest(model)).toBe(digest(model.clone().fit(numbers.X, numbers.y)));
+  expect(await ticketCount(queue)).toBeLessThan(250);
 });
 
 test("an error in a task reaches the caller as it would from one thread, and the worker goes on", async () => {

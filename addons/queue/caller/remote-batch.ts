@@ -1,19 +1,24 @@
-// One batch on the queue. Each task is one of BullMQ's jobs, and BullMQ hands a failed or stalled one to another worker.
+// One batch on the queue. A ticket of one or more tasks is one of BullMQ's jobs, and BullMQ hands a failed or stalled one to another worker.
 //
 // What BullMQ cannot make up for is Redis losing its data. The caller still has it all, so at each review it sends again
-// any task that is neither in the queue nor answered. That one rule also covers a broken connection and a lapsed lease.
+// any ticket that is neither in the queue nor answered. That one rule also covers a broken connection and a lapsed lease.
 
 import { randomUUID } from "node:crypto";
 import { CoppiceError, type ErrorCode } from "../../../bindings/base/errors.js";
-import { fromPieces, hashOf, type Plan, QUEUES, type Reply, toPieces } from "../protocol.js";
+import { abortError } from "../../../bindings/base/progress.js";
+import { fromPieces, hashOf, toPieces } from "../pieces.js";
+import { type Plan, QUEUES, type Reply } from "../protocol.js";
 import type { Link, Session } from "./link.js";
 import type { Workforce } from "./workforce.js";
 
 /** How often the batch is reviewed, which is also how long an abort may wait to be seen. */
 const REVIEW_MILLISECONDS = 250;
-/** A second task per thread hides the round trip. More would only keep other callers' tasks waiting. */
-const TASKS_PER_THREAD = 2;
-/** How often one task may be lost. */
+/** A second ticket per thread hides the round trip. More would only keep other callers' tickets waiting. */
+const TICKETS_PER_THREAD = 2;
+/** A ticket costs a few milliseconds, so short tasks share one, up to this much work. */
+const TICKET_MILLISECONDS = 250;
+const MAX_TICKET_TASKS = 1_000;
+/** How often one ticket may be lost. */
 const MAX_LOSSES = 10;
 const JOB_OPTIONS = { attempts: 3, removeOnComplete: true, removeOnFail: true, stackTraceLimit: 0 };
 
@@ -27,13 +32,20 @@ export interface RemoteTasks {
   take(message: unknown, index: number): unknown;
 }
 
+interface Pending {
+  readonly tasks: readonly number[];
+  sendings: number;
+}
+
 export class RemoteBatch {
   readonly #id = randomUUID();
   readonly #plan: Plan;
   readonly #fields: readonly { key: string; name: string; pieces: Buffer[] }[];
-  /** The tasks that were sent and are not answered, with how often each was lost. */
-  readonly #pending = new Map<number, number>();
+  /** The tickets that were sent and are not answered, by the position of their first task. */
+  readonly #pending = new Map<number, Pending>();
   #sentCount = 0;
+  /** The tasks that have been answered, and the time that they took. */
+  readonly #done = { count: 0, milliseconds: 0 };
   #reviewedAt = 0;
   /** The session in which the whole input was sent. */
   #supplied: Session | undefined;
@@ -57,9 +69,12 @@ export class RemoteBatch {
     try {
       while (this.#sentCount < tasks.count || this.#pending.size > 0) {
         for (const [index, pieces] of await link.use((session) => this.#step(session))) {
-          if (link.signal.aborted) break;
           // A worker that was taken for dead may answer after all.
-          if (this.#pending.delete(index) && tasks.take(fromPieces(pieces), index) === false) return;
+          if (!this.#pending.delete(index)) continue;
+          for (const [i, result] of (fromPieces(pieces) as unknown[]).entries()) {
+            if (link.signal.aborted) throw abortError(link.signal);
+            if (tasks.take(result, index + i) === false) return;
+          }
         }
       }
     } finally {
@@ -72,13 +87,24 @@ export class RemoteBatch {
   async #step(session: Session): Promise<Map<number, Buffer[]>> {
     if (session !== this.#supplied || performance.now() - this.#reviewedAt >= REVIEW_MILLISECONDS)
       return this.#review(session);
-    const room = TASKS_PER_THREAD * this.workforce.capacity - this.#pending.size;
-    const length = Math.min(room, this.tasks.count - this.#sentCount);
-    await this.#send(
-      session,
-      Array.from({ length }, () => this.#sentCount++),
-    );
+    await this.#send(session, this.#newTickets());
     return this.#collect(session, await session.store.takeReplies(this.#id, REVIEW_MILLISECONDS));
+  }
+
+  /** Makes as many as the workers have room for. Towards the end they get smaller, so that the workers end together. */
+  #newTickets(): number[] {
+    const { count, task } = this.tasks;
+    const room = TICKETS_PER_THREAD * this.workforce.capacity;
+    const byTime = Math.floor((TICKET_MILLISECONDS * this.#done.count) / this.#done.milliseconds) || 1;
+    const indices: number[] = [];
+    while (this.#pending.size < room && this.#sentCount < count) {
+      const index = this.#sentCount;
+      const length = Math.min(byTime, MAX_TICKET_TASKS, Math.ceil((count - index) / (2 * room)));
+      this.#pending.set(index, { tasks: Array.from({ length }, (_, i) => task(index + i)), sendings: 0 });
+      this.#sentCount += length;
+      indices.push(index);
+    }
+    return indices;
   }
 
   async #review(session: Session): Promise<Map<number, Buffer[]>> {
@@ -101,15 +127,14 @@ export class RemoteBatch {
   async #send(session: Session, indices: readonly number[]): Promise<void> {
     if (indices.length === 0) return;
     const jobs = indices.map((index) => {
-      const losses = (this.#pending.get(index) ?? -1) + 1;
-      if (losses > MAX_LOSSES) {
+      const ticket = this.#pending.get(index) as Pending;
+      if (ticket.sendings++ > MAX_LOSSES) {
         throw new CoppiceError(
           "QUEUE_UNAVAILABLE",
-          `${this.link.address} lost a task ${losses} times. Set its maxmemory-policy to noeviction, and give it enough memory.`,
+          `${this.link.address} keeps losing a task. Set its maxmemory-policy to noeviction, and give it enough memory.`,
         );
       }
-      this.#pending.set(index, losses);
-      const data = { batch: this.#id, index, task: this.tasks.task(index) };
+      const data = { batch: this.#id, index, tasks: ticket.tasks };
       return { name: this.tasks.job, data, opts: { ...JOB_OPTIONS, jobId: this.#jobId(index) } };
     });
     await session.queue(this.workforce.kind).addBulk(jobs);
@@ -122,6 +147,8 @@ export class RemoteBatch {
       if ("code" in reply) throw new CoppiceError(reply.code as ErrorCode, reply.message);
       const pieces = await store.get(this.#id, reply.result);
       if (pieces) results.set(reply.index, pieces);
+      this.#done.count += this.#pending.get(reply.index)?.tasks.length ?? 0;
+      this.#done.milliseconds += reply.milliseconds;
       await store.remove(this.#id, reply.result);
     };
     await Promise.all(replies.map(fetch));
@@ -143,6 +170,6 @@ export class RemoteBatch {
 
   /** BullMQ ignores a job whose id it still knows, so each sending has its own. */
   #jobId(index: number): string {
-    return `${this.#id}-${index}-${this.#pending.get(index)}`;
+    return `${this.#id}-${index}-${this.#pending.get(index)?.sendings}`;
   }
 }

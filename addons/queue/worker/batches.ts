@@ -33,8 +33,8 @@ export class Batches {
     this.#fields = new FieldCache(store);
   }
 
-  /** The result of one task, as a message. */
-  async run(id: string, task: number): Promise<unknown> {
+  /** Each task's result as a message, and the time that they took once the input was loaded. */
+  async run(id: string, tasks: readonly number[]): Promise<{ results: unknown[]; milliseconds: number }> {
     const batch = this.#open.get(id) ?? { stop: new AbortController(), fieldNames: [], runningCount: 0 };
     const { signal } = batch.stop;
     setMaxListeners(0, signal);
@@ -46,10 +46,11 @@ export class Batches {
         throw error;
       });
       const runner = await batch.runner;
+      const start = performance.now();
+      const results: unknown[] = [];
+      for (const task of tasks) if (!signal.aborted) results.push(await runner.run(task, signal));
       signal.throwIfAborted();
-      const result = await runner.run(task, signal);
-      signal.throwIfAborted();
-      return result;
+      return { results, milliseconds: performance.now() - start };
     } catch (error) {
       throw signal.aborted ? new BatchGone() : error;
     } finally {

@@ -2,7 +2,8 @@
 
 import { sum } from "../../../bindings/base/arrays.js";
 import { demand } from "../checks/rules.js";
-import { fromPieces, hashOf, type Stored } from "../protocol.js";
+import { fromPieces, hashOf } from "../pieces.js";
+import type { Stored } from "../protocol.js";
 import type { Store } from "../store.js";
 
 /** The cache keeps what was used last, however large, and this much more. It keeps nothing unused for longer than this. */

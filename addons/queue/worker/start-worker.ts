@@ -10,7 +10,8 @@ import { coreCount } from "../../../bindings/runtime/cores.js";
 import { Address, URL_RULE } from "../address.js";
 import { type BullMq, connect, createClient, loadLibraries, unavailable } from "../connect.js";
 import { type Locate, under } from "../files/locate.js";
-import { aTicket, type Outcome, OWN_VERSION, type Presence, QUEUES, toPieces } from "../protocol.js";
+import { toPieces } from "../pieces.js";
+import { aTicket, type Outcome, OWN_VERSION, type Presence, QUEUES } from "../protocol.js";
 import { PREFIX, Store } from "../store.js";
 import { Batches } from "./batches.js";
 import { BatchGone } from "./field-cache.js";
@@ -157,13 +158,14 @@ class RedisWorker {
     const ticket: unknown = job.data;
     // Its caller has crashed, and the job has expired.
     if (!aTicket.accepts(ticket)) return;
-    const { batch, index, task } = ticket;
+    const { batch, index, tasks } = ticket;
     this.#store.limitQueues().catch(() => {});
     let outcome: Outcome;
     try {
       if (this.#isClosing) throw new BatchGone();
-      const pieces = toPieces(await this.#batches.run(batch, task));
-      outcome = { result: { name: randomUUID(), pieceCount: pieces.length } };
+      const { results, milliseconds } = await this.#batches.run(batch, tasks);
+      const pieces = toPieces(results);
+      outcome = { result: { name: randomUUID(), pieceCount: pieces.length }, milliseconds };
       await this.#store.put(batch, outcome.result.name, pieces);
     } catch (error) {
       if (error instanceof BatchGone) return this.#giveUp(job, token);
@@ -187,7 +189,7 @@ class RedisWorker {
     if (!aTicket.accepts(data)) return;
     const message =
       stalledCounter > MAX_STALLS
-        ? `${stalledCounter} workers died or fell silent while they had one task. They may lack the memory for it.`
+        ? `${stalledCounter} workers died or fell silent while they had one task. They may lack the memory for it, or need a longer lockDuration.`
         : `A task failed each time that it was tried: ${error.message}`;
     const code = error instanceof CoppiceError ? error.code : "WORKER_FAILED";
     await this.#store.reply(data.batch, { index: data.index, code, message });
