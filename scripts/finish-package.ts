@@ -1,10 +1,12 @@
 // Adds to the compiled modules in dist/ what `require`, a plain module script and a host that forbids compiling need.
 
-import { copyFileSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { BROWSER_ENTRIES, ENTRIES } from "./entries.js";
 
 export async function finishPackage(): Promise<void> {
+  // npm marks the command only when it links it, and a later build replaces the file.
+  chmodSync("dist/addons/cli/main.js", 0o755);
   copyFileSync("build/coppice.wasm", "dist/coppice.wasm");
   // `require` gets the very same ES modules, so there is never a second copy of the classes or the memory.
   for (const { folder } of ENTRIES) {

@@ -2,7 +2,8 @@
 
 import { open, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { checkLimit } from "../../bindings/data/limits.js";
+import { CoppiceError } from "../../bindings/base/errors.js";
+import { grouped } from "../../bindings/base/text.js";
 import type { Table } from "../../bindings/data/table.js";
 import { type CsvOptions, resolveCsvOptions } from "../csv/options.js";
 import { keptRows, type PartOptions, readCsvParts } from "../csv/parts.js";
@@ -14,8 +15,11 @@ import { type FileSource, type OpenFile, openFile } from "./open.js";
 
 export type { FileSource };
 
-/** Parquet declares its own layout and notation, so only `types`, `onInvalid`, `needs` and `onNames` bear on it. */
+/** Parquet declares its own layout, so it has no use for options such as `delimiter`. */
 export interface FileOptions extends CsvOptions, PartOptions {}
+
+/** These would change what a file holds, so they are not passed over in silence. */
+const CELL_OPTIONS = ["names", "missing", "decimal", "dateOrder", "durations", "firstYear"] as const;
 
 /** The whole file as one table. It may have more columns than `needs` asks for. */
 export async function readTable(source: FileSource, options: FileOptions = {}): Promise<Table> {
@@ -29,12 +33,12 @@ export async function readTable(source: FileSource, options: FileOptions = {}): 
   let size = 0;
   for await (const chunk of file.bytes) {
     size += chunk.length;
-    checkLimit(
-      "bytes of CSV or more",
-      size,
-      MAX_BYTES,
-      "Take a sample of the rows, or save them as Parquet.",
-    );
+    if (size > MAX_BYTES) {
+      throw new CoppiceError(
+        "LIMIT_EXCEEDED",
+        `The file has over ${grouped(MAX_BYTES)} bytes of CSV, the limit. Take a sample of the rows, or save them as Parquet.`,
+      );
+    }
     chunks.push(chunk);
   }
   const table = readCsv(Buffer.concat(chunks.splice(0)), csv);
@@ -78,10 +82,15 @@ async function readRange(path: string, start: number, end: number): Promise<Arra
   }
 }
 
-function parquetSettings(
-  { names }: ParquetFile,
-  { needs, onNames, types, onInvalid }: FileOptions,
-): ParquetSettings {
+function parquetSettings({ names }: ParquetFile, options: FileOptions): ParquetSettings {
+  const { needs, onNames, types, onInvalid } = options;
+  const unmet = CELL_OPTIONS.find((name) => (options[name] ?? null) !== null && String(options[name]) !== "");
+  if (unmet) {
+    throw new CoppiceError(
+      "INVALID_OPTION",
+      `This file is Parquet, and the option ${unmet} is for CSV. Leave it out.`,
+    );
+  }
   onNames?.(names);
   return resolveParquetOptions({ columns: needs && names.filter(needs), types, onInvalid });
 }

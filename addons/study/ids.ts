@@ -12,6 +12,10 @@ const LEAST_GROUPS = 20;
 /** A few rows may have been exported twice. */
 const UNIQUE_SHARE = 0.98;
 
+/** A series has a row for each step of time, which is no id. */
+const COUNTS_TIME =
+  /(^|[^a-z])(t|time|step|period|second|minute|hour|day|week|month|quarter|year)s?([^a-z]|$)/;
+
 export interface IdFinding extends Note {
   readonly isLeftOut?: true;
 }
@@ -21,12 +25,16 @@ export function judgeId({ name, type, values }: Column, hasGroups: boolean): IdF
   const isText = type === "text" && !values.includes(Number.NaN);
   if (values.length < LEAST_ROWS || !(isWhole || isText)) return undefined;
   const isNamed = isNamedLikeId(name);
+  const isSerial = isNamed || /[a-z][^a-z](no|nr|num|number|key|code)\.?$/.test(spaced(name));
   // Spares most columns of numbers the counting.
-  if (isWhole && !isNamed && spanOf(values) !== values.length) return undefined;
+  if (isWhole && !isSerial && spanOf(values) !== values.length) return undefined;
   const distinct = new Set(values).size;
   const isUnique = distinct >= (isNamed ? UNIQUE_SHARE : 1) * values.length;
-  const counts = isWhole && values[0] <= 1 && values.every((value, row) => value === values[0] + row);
-  if (isUnique && (isNamed || isText || counts)) {
+  const counts =
+    isWhole &&
+    !COUNTS_TIME.test(spaced(name)) &&
+    [0, 1].some((first) => values.every((value, row) => value === first + row));
+  if (isUnique && (isSerial || isText || counts)) {
     return {
       isLeftOut: true,
       finding: `Left out ${show(name)}, which ${counts ? "only numbers the rows" : "names each row"}.`,
@@ -48,9 +56,7 @@ export function judgeId({ name, type, values }: Column, hasGroups: boolean): IdF
 
 /** "customer_id", "PassengerId" and pandas' "Unnamed: 0" are, and "paid" and "price_index" are not. */
 function isNamedLikeId(name: string): boolean {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
+  const words = spaced(name)
     .split(/[^a-z]+/)
     .filter(Boolean);
   const isId = (word = ""): boolean => ["id", "uuid", "guid"].includes(word);
@@ -59,6 +65,10 @@ function isNamedLikeId(name: string): boolean {
     isId(words.at(-1)) ||
     /^(index( level)?|row( ?(names?|number|no))?|unnamed|key)$/.test(words.join(" "))
   );
+}
+
+function spaced(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
 }
 
 function spanOf(values: Float64Array): number {

@@ -229,6 +229,7 @@ describe("the README's example runs in an empty folder", () => {
     await run("npm", ["install", "--prefer-offline", `git+${pathToFileURL(".")}`], project);
     writeFileSync(join(project, "readme.js"), code);
     expect(await run(process.execPath, ["readme.js"], project)).toMatch(OUTPUT);
+    expect(await run("npx", ["--no", "--", "coppice", "--help"], project)).toContain("coppice fit");
     rmSync(project, { recursive: true });
   });
 });

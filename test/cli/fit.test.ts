@@ -62,6 +62,11 @@ test("CSV, gzipped CSV and Parquet give the same model", async () => {
     await output(`fit ${file} -t price -m tree --no-report -o ${path(`${i}`)}`);
   for (const other of ["1", "2"]) expect(readFileSync(path(other))).toEqual(readFileSync(path("0")));
   await output(`fit test/fixtures/parquet/nested.parquet -t price --drop tags,owner ${QUICK}`);
+  await expectFailure(
+    `fit ${parquet} -t price --missing 30 ${QUICK}`,
+    2,
+    "is Parquet, and --missing is for CSV",
+  );
 });
 
 test.each(["boosting", "forest", "linear", "adaboost", "scorecard"])(
@@ -136,6 +141,7 @@ describe("ids", () => {
     const rows = sorted.map(({ noise, price }, i) => ({
       n: i + 1,
       OrderID: 7 * i + 500,
+      invoice_no: 3 * i + 90,
       name: `p${i}`,
       noise,
       price,
@@ -146,17 +152,18 @@ describe("ids", () => {
     expect(notes.map((note) => note.match(/--keep \w+/)[0])).toEqual([
       "--keep n",
       "--keep OrderID",
+      "--keep invoice_no",
       "--keep name",
     ]);
     expect((await fitOn(rows, "-t price --keep n")).columns).toEqual(["n", "noise"]);
   });
 
   test("are only pointed out where they may be measurements, or are shared by rows", async () => {
-    const rows = sales().map(({ price }, i) => ({ year: 1800 + i, paid: 7 * i, shop_id: i % 40, price }));
+    const rows = sales().map(({ price }, i) => ({ day: 1 + i, paid: 7 * i, shop_id: i % 40, price }));
     const { columns, notes } = await fitOn(rows, "-t price");
-    expect(columns).toEqual(["year", "paid", "shop_id"]);
+    expect(columns).toEqual(["day", "paid", "shop_id"]);
     expect(notes).toEqual([
-      expect.stringContaining("--drop year"),
+      expect.stringContaining("--drop day"),
       expect.stringContaining("--groups shop_id"),
     ]);
   });

@@ -83,6 +83,19 @@ describe("export", () => {
     expect(result).toMatchObject({ format: "onnx", bytes: toOnnx(model).length });
   });
 
+  test("to ONNX leaves intervals out aloud, and names the flag that avoids the parts of dates", async () => {
+    const [X, y] = [{ day: times(30, (i) => new Date(i * 1e8)) }, times(30)];
+    const tree = new c.DecisionTreeRegressor();
+    const conformal = new c.ConformalRegressor({ estimator: tree }).fit(X, y);
+    const { bytes, err } = await coppice("export - --to onnx", { input: c.saveModel(conformal) });
+    expect([bytes.equals(toOnnx(conformal.estimator)), err]).toEqual([
+      true,
+      expect.stringContaining("intervals"),
+    ]);
+    const dated = new c.Pipeline({ dates: new c.DateFeatures(), tree }).fit(X, y);
+    await expectFailure("export - --to onnx", 1, "--no-date-parts", { input: c.saveModel(dated) });
+  });
+
   test.each([
     ["export -", "Pass --to"],
     ["export - --to sql --table t", "SQL needs --dialect and --table"],

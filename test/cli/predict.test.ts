@@ -134,6 +134,7 @@ describe("another library's file", () => {
       [3, 4],
     );
     expect(await output(predicting(toOnnx(model), "a,b\n1,0\n"))).toBe("prediction\n4\n");
+    expect(await output(predicting(toOnnx(model), ",a,b\n0,1,0\n"))).toBe("prediction\n4\n");
     const line = predicting(toOnnx(model), "id,b,a\n9,0,1\n");
     await expectFailure(line, 2, /2 columns without names, and the file has 3.*--columns/);
     expect(await output(`${line} --columns a,b`)).toBe("prediction\n4\n");

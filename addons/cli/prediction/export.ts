@@ -1,8 +1,16 @@
 // `coppice export`
 
 import { extname } from "node:path";
+import { CoppiceError } from "../../../bindings/base/errors.js";
 import { counted } from "../../../bindings/base/text.js";
-import { type Component, type Estimator, saveModel } from "../../../bindings/index.js";
+import {
+  type Component,
+  ConformalRegressor,
+  DateFeatures,
+  type Estimator,
+  Pipeline,
+  saveModel,
+} from "../../../bindings/index.js";
 import { toOnnx } from "../../onnx/index.js";
 import { type SqlDialect, toSql } from "../../sql/index.js";
 import type { ImportFlags, OutputFlags } from "../flags.js";
@@ -26,7 +34,7 @@ export async function exportModel(path: string, flags: ExportFlags, terminal: Te
   const { out = "-" } = flags;
   const format = flags.to ?? ENDINGS[extname(out).toLowerCase()];
   if (format === undefined) throw misuse("Pass --to onnx, --to sql or --to compact.");
-  const convert = converter(format, flags);
+  const convert = converter(format, flags, terminal);
   if (out === "-" && (flags.json || (format !== "sql" && terminal.host.stdout.isTTY))) {
     throw misuse(
       `${flags.json ? "With --json, standard output is taken" : "This file is not text"}. Pass --out.`,
@@ -42,7 +50,11 @@ export async function exportModel(path: string, flags: ExportFlags, terminal: Te
   else if (out !== "-") terminal.note(`Wrote ${counted(bytes, "byte")} to ${out}.`);
 }
 
-function converter(format: Format, flags: ExportFlags): (model: Component) => string | Uint8Array {
+function converter(
+  format: Format,
+  flags: ExportFlags,
+  terminal: Terminal,
+): (model: Component) => string | Uint8Array {
   const { dialect, table, coverage } = flags;
   if (format === "sql") {
     if (dialect === undefined || table === undefined) {
@@ -52,5 +64,22 @@ function converter(format: Format, flags: ExportFlags): (model: Component) => st
   }
   const stray = (["dialect", "table", "coverage"] as const).find((flag) => flags[flag] !== undefined);
   if (stray) throw misuse(`--${stray} is for --to sql.`);
-  return (model) => (format === "onnx" ? toOnnx(model as Estimator) : saveModel(model, { compact: true }));
+  return (model) =>
+    format === "onnx" ? toOnnx(withoutWrappers(model, terminal)) : saveModel(model, { compact: true });
+}
+
+/** ONNX has no place for what `coppice fit` may put around a model. */
+function withoutWrappers(model: Component, terminal: Terminal): Estimator {
+  const inner = model instanceof ConformalRegressor ? model.estimator : model;
+  if (
+    inner instanceof Pipeline &&
+    Object.values(inner.options).some((step) => step instanceof DateFeatures)
+  ) {
+    throw new CoppiceError(
+      "UNSUPPORTED",
+      "This model takes dates apart, which its ONNX file could not. Export it with --to sql, or fit it with --no-date-parts.",
+    );
+  }
+  if (inner !== model) terminal.warn("note: The ONNX file gives the predictions without their intervals.");
+  return inner;
 }

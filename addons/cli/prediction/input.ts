@@ -41,9 +41,12 @@ export class ModelInput {
     this.#folds = new Set(schema.names.map(fold));
   }
 
-  /** Whether a column of the file may be one of the model's, or is to be copied. */
-  readonly needs = (name: string): boolean =>
-    this.kept === "all" || this.kept.includes(name) || !this.schema.hasNames || this.#folds.has(fold(name));
+  /** Whether a column of the file may be one of the model's, or is to be copied. Without names, any may. */
+  get needs(): ((name: string) => boolean) | undefined {
+    const { schema, kept } = this;
+    if (!schema.hasNames) return undefined;
+    return (name) => kept === "all" || kept.includes(name) || this.#folds.has(fold(name));
+  }
 
   /** Checks the file's names before any row is read. */
   readonly onNames = (names: readonly string[]): void => {
