@@ -12,6 +12,7 @@ const TERMS = {
   "write null": "add it with empty cells",
   y: "the target",
   X: "the data",
+  shapValues: "--reasons",
   readCsv: "",
   readParquet: "",
   "Table.from": "",

@@ -20,7 +20,7 @@ import { type ColumnPlan, planColumn } from "./column-types.js";
 import type { ParquetSettings } from "./options.js";
 
 /** A part has at most this many cells. Smaller parts would fetch a large row group too many times. */
-const PART_CELLS = 2 ** 21;
+const PART_CELLS = 2 ** 20;
 
 type Range = ParquetScan["ranges"][number];
 

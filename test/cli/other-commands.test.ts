@@ -18,6 +18,9 @@ describe("select", () => {
       await output(`predict ${path("m")} -`, { input: "area,city\n50,Oslo\n" }),
     );
     expect(Math.abs(prediction - 160)).toBeLessThan(5);
+    expect(await output(`predict ${path("m")} ${path("a.csv")} --top 1`)).toMatch(
+      /^prediction,reason_1,.*,area,/s,
+    );
     expect(await output(`${line} --count 1`)).toMatch(/Kept 1 of 3 columns.*area +yes.*city +no/s);
   });
 });

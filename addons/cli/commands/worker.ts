@@ -25,6 +25,7 @@ export function addWorker(program: Command, terminal: Terminal): void {
   );
   program
     .command("worker")
+    .summary("do the tasks that other machines send through Redis")
     .description("Do the tasks of fits that other machines send through Redis.")
     .addOption(redis.env("COPPICE_REDIS_URL").makeOptionMandatory())
     .option("--threads <count>", "how many tasks to do at once (default: one per core)", Number)

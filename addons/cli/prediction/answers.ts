@@ -25,6 +25,7 @@ export interface AnswerFlags {
   readonly coverage?: number;
   readonly reasons?: boolean;
   readonly top?: number;
+  readonly background?: string;
 }
 
 export type Answer = (X: Table, options: AsyncOptions) => Promise<OutputColumn[]> | OutputColumn[];
@@ -32,13 +33,18 @@ export type Answer = (X: Table, options: AsyncOptions) => Promise<OutputColumn[]
 /** Fewer rows are predicted sooner than workers start. */
 const ROWS_FOR_WORKERS = 10_000;
 
-/** Refuses at once what the model cannot give. */
-export function answerOf(model: Component, given: AnswerFlags, background: Table | null): Answer {
-  const flags = {
-    ...given,
-    intervals: given.intervals ?? given.coverage !== undefined,
-    reasons: given.reasons ?? (given.top !== undefined || background !== null),
+/** A flag that tunes an answer also asks for it. */
+export function withImplied<Flags extends AnswerFlags>(flags: Flags): Flags {
+  const { intervals, coverage, reasons, top, background } = flags;
+  return {
+    ...flags,
+    intervals: intervals ?? coverage !== undefined,
+    reasons: reasons ?? (top ?? background) !== undefined,
   };
+}
+
+/** Refuses at once what the model cannot give. */
+export function answerOf(model: Component, flags: AnswerFlags, background: Table | null): Answer {
   if (isEstimator(model)) return estimatorAnswer(model, flags, background);
   const extra = (["probabilities", "intervals", "reasons"] as const).find((flag) => flags[flag]);
   if (extra) throw misuse(`A ${model.kind} has no ${extra}. Drop --${extra}.`);

@@ -17,15 +17,16 @@ import type { OutputColumn } from "../output/rows.js";
 import { misuse } from "../wording.js";
 import { makesNoPredictions } from "./answers.js";
 
-/** The columns that a model reads. A selector, also as a pipeline's first step, reads only those that it kept. */
-export function inputSchema(model: Component): Schema {
+/** The columns to read. A selector, also as a pipeline's first step, predicts from the kept ones, but explains all. */
+export function inputSchema(model: Component, isExplained: boolean): Schema {
   if (!(model instanceof TableModel || model instanceof TreeBinner)) throw makesNoPredictions(model);
   const {
     schema,
     kept = schema,
     transformers = [],
   }: TableState & { kept?: Schema; transformers?: Component[] } = stateOf(model);
-  return transformers.length > 0 ? inputSchema(transformers[0]) : schema.hasNames ? kept : schema;
+  if (isExplained || !schema.hasNames) return schema;
+  return transformers.length > 0 ? inputSchema(transformers[0], false) : kept;
 }
 
 export class ModelInput {

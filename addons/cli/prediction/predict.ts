@@ -11,14 +11,13 @@ import { Outputs } from "../output/file.js";
 import { csvHeader, csvRows, jsonRows, type OutputColumn } from "../output/rows.js";
 import type { Terminal } from "../terminal.js";
 import { misuse, onRows } from "../wording.js";
-import { type AnswerFlags, answerOf } from "./answers.js";
+import { type AnswerFlags, answerOf, withImplied } from "./answers.js";
 import { inputSchema, ModelInput } from "./input.js";
 import { openModel } from "./model-file.js";
 
 interface PredictFlags extends CsvOptions, ImportFlags, OutputFlags, AnswerFlags {
   readonly keep?: readonly string[];
   readonly keepAll?: boolean;
-  readonly background?: string;
   readonly threads?: number;
 }
 
@@ -30,21 +29,21 @@ const WRITTEN_CELLS = 2 ** 15;
 export async function predict(
   modelPath: string,
   file: string,
-  flags: PredictFlags,
+  given: PredictFlags,
   terminal: Terminal,
 ): Promise<void> {
+  const flags = withImplied(given);
   const { out = "-", json = false, threads } = flags;
   const inputs = [modelPath, file, flags.background];
   if (inputs.filter((path) => path === "-").length > 1)
     throw misuse("Only one file can come from standard input.");
   const outputs = await Outputs.check(terminal, [out], inputs, flags);
   const model = await openModel(modelPath, flags, terminal);
+  const schema = inputSchema(model, flags.reasons === true);
   const background =
-    flags.background === undefined
-      ? null
-      : await readBackground(flags.background, inputSchema(model), flags, terminal);
+    flags.background === undefined ? null : await readBackground(flags.background, schema, flags, terminal);
   const answer = answerOf(model, flags, background);
-  const input = new ModelInput(inputSchema(model), flags.keepAll ? "all" : [...new Set(flags.keep)]);
+  const input = new ModelInput(schema, flags.keepAll ? "all" : [...new Set(flags.keep)]);
   const { needs, onNames } = input;
   let done = 0;
   await outputs.stream(out, async (write, signal) => {
