@@ -177,9 +177,9 @@ test("a few missing values in the segmenting column get the pooled model, not on
   const { X, y } = loadTitanic();
   const fitted = new SegmentedClassifier({ by: "Embarked", nBins: 2, cv: null }).fit(X, y);
   const model = loadModel(saveModel(fitted), SegmentedClassifier);
-  const gaps = X.take([61, 829]);
+  const withMissing = X.take([61, 829]);
   expect(model.segments[2]).toMatchObject({ isMissing: true, count: 2 });
-  expect(model.predictProba(gaps).data).toEqual(model.pooledEstimator.predictProba(gaps).data);
+  expect(model.predictProba(withMissing).data).toEqual(model.pooledEstimator.predictProba(withMissing).data);
 });
 
 test("a segment's model may be a pipeline, and the whole may be cross-validated with groups", () => {

@@ -54,11 +54,11 @@ describe("cells are converted to the fitted type", () => {
 
 describe("in a column of numbers", () => {
   const X = asRows([0, 0, 5, 5, null, null]);
-  const y = ["zero", "zero", "five", "five", "gap", "gap"];
+  const y = ["zero", "zero", "five", "five", "missing", "missing"];
 
   test("an empty cell is missing, never 0", () => {
     for (const cell of ["", null, undefined, Number.NaN]) {
-      expect(trained(X.with(4, [cell]), y).predict([[cell], [0]])).toEqual(["gap", "zero"]);
+      expect(trained(X.with(4, [cell]), y).predict([[cell], [0]])).toEqual(["missing", "zero"]);
     }
   });
 
@@ -91,8 +91,8 @@ describe("categories", () => {
 
   test("an unseen one joins the pool of rare ones, and is not missing", () => {
     const v = [...repeat(100, "common"), ...times(40, (i) => `rare${i}`), ...repeat(50, null)];
-    const y = v.map((cell) => cell?.replace(/\d+/, "") ?? "gap");
-    expect(trained({ v }, y).predict({ v: ["new", null, "common"] })).toEqual(["rare", "gap", "common"]);
+    const y = v.map((cell) => cell?.replace(/\d+/, "") ?? "missing");
+    expect(trained({ v }, y).predict({ v: ["new", null, "common"] })).toEqual(["rare", "missing", "common"]);
   });
 
   test("with no pool, an unseen one follows the heavier child", () => {

@@ -13,7 +13,7 @@ import { randomTable } from "../support/tables";
 const regressor = (options) => new HistGradientBoostingRegressor({ earlyStopping: false, ...options });
 const shareOf = (list, matches) => list.filter(matches).length / list.length;
 const mixed = (classCount = 0) =>
-  randomTable(1, { rowCount: 400, columns: ["continuous", "gaps", "text", "few"], classCount });
+  randomTable(1, { rowCount: 400, columns: ["continuous", "withMissing", "text", "few"], classCount });
 
 describe("subsample", () => {
   test.each([1000, 9000])("gives each tree that share of %i rows", (rowCount) => {

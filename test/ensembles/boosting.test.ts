@@ -121,7 +121,7 @@ describe("gradient boosting", () => {
   });
 
   test("scaling y scales the predictions", () => {
-    const { X, y } = randomTable(4, { rowCount: 300, columns: ["continuous", "gaps", "text"] });
+    const { X, y } = randomTable(4, { rowCount: 300, columns: ["continuous", "withMissing", "text"] });
     const predicted = (factor) =>
       new HistGradientBoostingRegressor({ maxIter: 20 })
         .fit(
@@ -140,7 +140,7 @@ describe("gradient boosting", () => {
         const classCount = loss === "log_loss" ? 2 : 0;
         const { X, y, w } = randomTable(seed, {
           rowCount: 400,
-          columns: ["continuous", "gaps", "text"],
+          columns: ["continuous", "withMissing", "text"],
           classCount,
           weights: "spread",
         });
@@ -167,7 +167,11 @@ describe("gradient boosting", () => {
   );
 
   test.each([2, 3])("SHAP values sum to the raw score of each of %i classes", (classCount) => {
-    const { X, y } = randomTable(5, { rowCount: 200, columns: ["continuous", "gaps", "text"], classCount });
+    const { X, y } = randomTable(5, {
+      rowCount: 200,
+      columns: ["continuous", "withMissing", "text"],
+      classCount,
+    });
     const model = new HistGradientBoostingClassifier({ maxIter: 10 }).fit(X, y);
     const { values, baseValue } = shapValues(model, X, { class: 1 });
     const totals = values.toArray().map(([a, b, c]) => baseValue + a + b + c);
@@ -220,7 +224,7 @@ describe("AdaBoost", () => {
   );
 
   test("a tree's error is that of its own predictions, with text and missing values", () => {
-    const { X, y } = randomTable(1, { rowCount: 200, columns: ["text", "gaps"], classCount: 3 });
+    const { X, y } = randomTable(1, { rowCount: 200, columns: ["text", "withMissing"], classCount: 3 });
     const model = new AdaBoostClassifier({ estimator: new DecisionTreeClassifier({ maxLeafNodes: 8 }) }).fit(
       X,
       y,

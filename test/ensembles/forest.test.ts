@@ -14,7 +14,7 @@ import { expectClose, expectError } from "../support/expect";
 import { asRows, seeded, times } from "../support/random";
 import { randomTable } from "../support/tables";
 
-const columns = ["continuous", "gaps", "text"];
+const columns = ["continuous", "withMissing", "text"];
 
 test("a forest's probabilities and importances are the mean of its trees'", () => {
   const { X, y } = randomTable(1, { rowCount: 150, columns, classCount: 3 });

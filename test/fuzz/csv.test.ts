@@ -57,7 +57,7 @@ const habits = fc.record({
   decimal: fc.constantFrom(".", ","),
   groups: fc.boolean(),
   dates: fc.constantFrom("iso", "dmy", "mdy"),
-  gap: fc.constantFrom("", "NA", "null", "?"),
+  missing: fc.constantFrom("", "NA", "null", "?"),
   padding: fc.constantFrom("", " "),
   quotesAll: fc.boolean(),
   opening: fc.constantFrom("", "\ufeff", "Figures for the last quarter of this year\n\n"),
@@ -71,8 +71,10 @@ fuzz("a table, however it is spelt, is read as it was or refused", 500, habits, 
   const names = kinds.map((kind, j) => (isHeadless ? `x${j}` : `${kind}_${j}`));
   const rows = times(rowCount, (row) =>
     kinds.map((kind, j) => {
-      const isGap = row > 0 && j > 0 && random.next() < 0.15;
-      return isGap ? [null, ["word", "code"].includes(kind) ? "" : style.gap] : CELLS[kind](random, style);
+      const isMissing = row > 0 && j > 0 && random.next() < 0.15;
+      return isMissing
+        ? [null, ["word", "code"].includes(kind) ? "" : style.missing]
+        : CELLS[kind](random, style);
     }),
   );
   const write = (text) =>

@@ -45,7 +45,7 @@ async function firstSent(call) {
 }
 
 const table = (classCount) =>
-  randomTable(5, { rowCount: 30, columns: ["gaps", "text", "few"], classCount, weights: "spread" });
+  randomTable(5, { rowCount: 30, columns: ["withMissing", "text", "few"], classCount, weights: "spread" });
 const [numbers, two, three] = [0, 2, 3].map(table);
 const fitting =
   (model, { X, y, w }) =>

@@ -4,7 +4,7 @@ import { plain } from "../contract/observe";
 import { SUBJECTS } from "../contract/subjects";
 import { randomTable } from "../support/tables";
 
-const columns = ["continuous", "gaps", "text", "sparse", "few", "ties", "binary", "clustered"];
+const columns = ["continuous", "withMissing", "text", "sparse", "few", "ties", "binary", "clustered"];
 const [numbers, two, many] = [0, 2, 5].map((classCount) =>
   randomTable(classCount, { rowCount: 1500, columns, classCount, weights: "spread" }),
 );

@@ -11,7 +11,7 @@ test.each([
 ])(
   "every point of the %s curve is the plain sum, with missing values on their better side",
   (criterion, classCount) => {
-    const table = randomTable(1, { rowCount: 80, columns: ["gaps"], classCount, weights: "counts" });
+    const table = randomTable(1, { rowCount: 80, columns: ["withMissing"], classCount, weights: "counts" });
     const rows = table.rows.filter(({ w }) => w > 0);
     const x = table.X.flat();
     const options = { criterion, sampleWeight: table.w };

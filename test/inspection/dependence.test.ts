@@ -7,7 +7,7 @@ import { expectClose, expectError } from "../support/expect";
 import { asRows, times } from "../support/random";
 import { randomTable } from "../support/tables";
 
-const columns = ["gaps", "text", "continuous", "few"];
+const columns = ["withMissing", "text", "continuous", "few"];
 const tableOf = (classCount) => randomTable(7, { rowCount: 250, columns, classCount, weights: "spread" });
 const recursion = { method: "recursion" };
 

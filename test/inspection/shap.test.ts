@@ -55,7 +55,7 @@ function shapley(width, worth) {
 test("values equal the sum over all subsets, with text and missing values", () => {
   const { X, y, w, rows } = randomTable(1, {
     rowCount: 120,
-    columns: ["text", "gaps", "few", "continuous", "binary"],
+    columns: ["text", "withMissing", "few", "continuous", "binary"],
     weights: "spread",
   });
   const model = new DecisionTreeRegressor().fit(X, y, { sampleWeight: w });
@@ -92,7 +92,11 @@ test("values equal the sum over all subsets, with text and missing values", () =
 });
 
 test.each([1, 2, 4])("a forest's values sum to its probability of each of %i classes", (classCount) => {
-  const { X, y } = randomTable(2, { rowCount: 150, columns: ["text", "gaps", "sparse", "ties"], classCount });
+  const { X, y } = randomTable(2, {
+    rowCount: 150,
+    columns: ["text", "withMissing", "sparse", "ties"],
+    classCount,
+  });
   const forest = new RandomForestClassifier({ nEstimators: 8, minSamplesLeaf: 2 }).fit(X, y);
   for (const label of forest.classes) {
     for (const background of [null, X.slice(0, 3)]) {

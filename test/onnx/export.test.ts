@@ -203,8 +203,8 @@ describe("linear models", () => {
     const X = { size: [1, 2, 3, 4], kind: ["a", "b", "a", "b"] };
     const model = new LogisticRegression().fit(X, ["no", "no", "yes", "yes"]);
     await expectServed(model, { size: [2.5, 9], kind: ["c", "a"] });
-    for (const gap of [{ size: [1, null] }, { kind: ["a", null] }]) {
-      const feeds = feedsFor(model, { size: [1, 2], kind: ["a", "b"], ...gap });
+    for (const missing of [{ size: [1, null] }, { kind: ["a", null] }]) {
+      const feeds = feedsFor(model, { size: [1, 2], kind: ["a", "b"], ...missing });
       await expect(run(toOnnx(model), feeds)).rejects.toThrow(/a cell is missing/);
     }
   });

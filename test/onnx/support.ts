@@ -92,7 +92,7 @@ export async function expectTravels(model, X) {
 
 /** Training rows with text and missing values, and other rows to predict. */
 export function mixedTable(seed, classCount, weights = "none") {
-  const columns = ["text", "gaps", "text", "ties", "fewWithGaps"];
+  const columns = ["text", "withMissing", "text", "ties", "fewWithMissing"];
   const { X, y, w } = randomTable(seed, { rowCount: 300, columns, classCount, weights });
   const fresh = randomTable(seed + 100, { rowCount: 200, columns }).X;
   return { X, y, w, probes: [...fresh, ["new", 0, "newer", null, 1], [null, null, null, null, null]] };

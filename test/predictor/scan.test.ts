@@ -128,7 +128,11 @@ test.each(Object.entries(SHAPES))("scanning gives the bits of a plain walk for %
 });
 
 test("a boosted model predicts the same bits for a batch, on workers, and a row at a time", async () => {
-  const { X, y } = randomTable(3, { rowCount: 900, columns: ["gaps", "text", "continuous"], classCount: 3 });
+  const { X, y } = randomTable(3, {
+    rowCount: 900,
+    columns: ["withMissing", "text", "continuous"],
+    classCount: 3,
+  });
   const model = new HistGradientBoostingClassifier({ maxIter: 20 }).fit(X, y);
   X[5][1] = "unseen";
   const expected = X.map((row) => [...model.predictProba([row]).data]);

@@ -63,7 +63,10 @@ export function digest(model) {
   return createHash("sha256").update(saveModel(model)).digest("hex");
 }
 
-export const LONG = randomTable(1, { rowCount: 20_000, columns: ["continuous", "gaps", "text", "ties"] });
+export const LONG = randomTable(1, {
+  rowCount: 20_000,
+  columns: ["continuous", "withMissing", "text", "ties"],
+});
 
 let known: string;
 

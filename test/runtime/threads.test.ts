@@ -14,7 +14,7 @@ import { randomTable } from "../support/tables";
 
 const columns = [
   "continuous",
-  "gaps",
+  "withMissing",
   "text",
   "sparse",
   "few",
@@ -22,7 +22,7 @@ const columns = [
   "binary",
   "clustered",
   "continuous",
-  "gaps",
+  "withMissing",
 ];
 const classes = randomTable(1, { rowCount: 5000, columns, classCount: 3, weights: "spread" });
 const numbers = randomTable(2, { rowCount: 5000, columns, weights: "counts" });

@@ -21,7 +21,7 @@ test.each(SUBJECTS.filter(({ make }) => "predict" in make()))(
 describe.each([0, 2, 4])("with %i classes", (classCount) => {
   const { X, y, w } = randomTable(1, {
     rowCount: 3000,
-    columns: ["continuous", "gaps", "text"],
+    columns: ["continuous", "withMissing", "text"],
     classCount,
     weights: "spread",
   });

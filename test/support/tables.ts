@@ -8,8 +8,8 @@ export const COLUMNS = {
   continuous: (random) => random.normal(),
   sparse: (random) => (random.next() < 0.7 ? 0 : 1 + random.below(200)),
   clustered: (random) => (random.next() < 0.05 ? 1e6 * random.next() : random.next() * 1e-6),
-  gaps: (random) => (random.next() < 0.2 ? null : random.normal()),
-  fewWithGaps: (random) => (random.next() < 0.3 ? null : random.below(3)),
+  withMissing: (random) => (random.next() < 0.2 ? null : random.normal()),
+  fewWithMissing: (random) => (random.next() < 0.3 ? null : random.below(3)),
   constant: () => 5,
   text: (random) => (random.next() < 0.1 ? null : random.pick(["a", "b", "c", "d", "e"])),
 };

@@ -47,7 +47,7 @@ describe("numbers", () => {
   });
 
   test.each([3, 1e-7, 1e-200, 7e90])("scaling y or the weights by %d changes no split", (factor) => {
-    const { X, y } = randomTable(1, { rowCount: 400, columns: ["ties", "continuous", "few", "gaps"] });
+    const { X, y } = randomTable(1, { rowCount: 400, columns: ["ties", "continuous", "few", "withMissing"] });
     const splits = (targets, sampleWeight?) => {
       const { feature, threshold } = new DecisionTreeRegressor().fit(X, targets, { sampleWeight }).tree;
       return [feature, threshold];
@@ -236,7 +236,11 @@ describe("misuse", () => {
   });
 
   test("the same seed gives the same model, whatever was fitted in between", () => {
-    const { X, y } = randomTable(3, { rowCount: 200, columns: ["ties", "text", "gaps"], classCount: 3 });
+    const { X, y } = randomTable(3, {
+      rowCount: 200,
+      columns: ["ties", "text", "withMissing"],
+      classCount: 3,
+    });
     const train = (options) => new RandomForestClassifier({ nEstimators: 5, ...options }).fit(X, y);
     const first = train({ randomState: 0 });
     const other = train({ randomState: 1 });

@@ -51,7 +51,7 @@ const LAYOUTS = [
   ["binary", "few", "ties", "constant"],
   ["continuous", "clustered"],
   ["sparse", "sparse", "few"],
-  ["gaps", "fewWithGaps"],
+  ["withMissing", "fewWithMissing"],
 ];
 
 describe.each(TASKS)("$criterion with $classCount classes", ({ criterion, classCount }) => {
@@ -106,7 +106,7 @@ test("with many classes, a text split comes close to the best of all subsets", (
 test("best-first growth makes the leaves that a plain search makes", () => {
   const { X, y, w, rows } = randomTable(5, {
     rowCount: 120,
-    columns: ["continuous", "gaps"],
+    columns: ["continuous", "withMissing"],
     weights: "spread",
   });
   for (const maxLeafNodes of [2, 3, 9]) {
@@ -164,7 +164,7 @@ test.each([0, 2, 4])("mostly empty columns get the best cut, with %i classes", (
 test.each([0, 2])(
   "small nodes get the best of more columns than one batch has, with %i classes",
   (classCount) => {
-    const kinds = ["few", "continuous", "text", "ties", "constant", "fewWithGaps", "binary"];
+    const kinds = ["few", "continuous", "text", "ties", "constant", "fewWithMissing", "binary"];
     const columns = times(40, (j) => kinds[j % kinds.length]);
     for (const seed of [1, 2, 3]) {
       const table = randomTable(seed, { rowCount: 16, columns, classCount, weights: "spread", noise: 3 });
@@ -177,7 +177,7 @@ test("random thresholds on a wide table are those of a search that skips no colu
   // A limit on a leaf's weight that every row meets rules out no split, but it turns off the screening of columns.
   const { X, y } = randomTable(3, {
     rowCount: 60,
-    columns: times(90, (j) => (j % 9 ? "continuous" : "gaps")),
+    columns: times(90, (j) => (j % 9 ? "continuous" : "withMissing")),
   });
   const thresholds = (options) =>
     new DecisionTreeRegressor({ splitter: "random", ...options }).fit(X, y).tree.threshold;

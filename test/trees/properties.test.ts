@@ -12,7 +12,7 @@ import { rowsByNode } from "../support/oracle";
 import { seeded, times } from "../support/random";
 import { randomTable } from "../support/tables";
 
-const columns = ["continuous", "gaps", "few", "sparse", "text"];
+const columns = ["continuous", "withMissing", "few", "sparse", "text"];
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const leavesOf = (tree) => times(tree.nodeCount).filter((node) => tree.childrenLeft[node] < 0);
 const lossAt = (tree, node) =>

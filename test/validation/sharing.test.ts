@@ -70,7 +70,11 @@ test("a fold of a shared table gives the bytes that its rows alone give", () => 
 });
 
 describe("a search over an ensemble's size scores the very models that separate fits give", () => {
-  const { X, y } = randomTable(1, { rowCount: 240, columns: ["continuous", "gaps", "text"], classCount: 3 });
+  const { X, y } = randomTable(1, {
+    rowCount: 240,
+    columns: ["continuous", "withMissing", "text"],
+    classCount: 3,
+  });
   const stopping = new HistGradientBoostingClassifier({
     earlyStopping: true,
     learningRate: 0.6,

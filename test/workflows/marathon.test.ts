@@ -84,11 +84,11 @@ dataTest("2016 goes from bytes to 10,371 complete rows, with the malformed times
     ...["-37:0-9", "-37:0-4", "-32:0-31", "-32:0-32"].map((cell) => `10k_split ${cell}`),
     "clock_time 4603",
   ]);
-  const gaps = table
+  const missingCounts = table
     .select(SPLITS)
     .describe()
     .map(({ missing }) => missing);
-  expect(gaps).toEqual([821 + 4, 158 + 4, 101, 91, 73, 140, 95, 161]);
+  expect(missingCounts).toEqual([821 + 4, 158 + 4, 101, 91, 73, 140, 95, 161]);
   expect(table.dropMissing(SPLITS).rowCount).toBe(10_371);
 });
 
