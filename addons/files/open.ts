@@ -4,6 +4,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { CoppiceError } from "../../bindings/base/errors.js";
+import { formatOf, HEAD_BYTES } from "./format.js";
 
 /** A path, or the bytes of a file as they arrive. */
 export type FileSource = string | AsyncIterable<Uint8Array>;
@@ -16,7 +17,6 @@ export interface OpenFile {
   readonly bytes: AsyncGenerator<Uint8Array>;
 }
 
-const HEAD_BYTES = 5;
 const CHUNK_BYTES = 2 ** 18;
 
 export async function openFile(source: FileSource, isPacked = false): Promise<OpenFile> {
@@ -32,10 +32,8 @@ export async function openFile(source: FileSource, isPacked = false): Promise<Op
   const bytes = rejoined(head, rest);
   // A generator that has not started would skip its `finally`.
   await bytes.next();
-  if (head[0] === 0x1f && head[1] === 0x8b) return openFile(gunzipped(bytes), true);
-  // A control character follows Parquet's mark, which a column named PAR1 lacks.
-  const isParquet = /^PAR1[^\t\n\r -\xff]/.test(head.toString("latin1", 0, HEAD_BYTES));
-  return { format: isParquet ? "parquet" : "csv", isPacked, bytes };
+  const format = formatOf(head);
+  return format === "gzip" ? openFile(gunzipped(bytes), true) : { format, isPacked, bytes };
 }
 
 async function* rejoined(head: Uint8Array, rest: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {

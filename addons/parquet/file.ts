@@ -53,6 +53,11 @@ export class ParquetFile {
     });
   }
 
+  /** The columns that a table can hold: no lists, maps or structs. */
+  get flatNames(): string[] {
+    return this.names.filter((_, j) => typeof this.plans[j] !== "string");
+  }
+
   read(settings: ParquetSettings): Promise<Table> {
     return this.#read(this.scan.ranges, settings);
   }

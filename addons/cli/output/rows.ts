@@ -1,38 +1,6 @@
-// Columns of results as CSV, or as a JSON object a line.
+// Columns of results as a JSON object a line.
 
-import { formatDate } from "../../../bindings/data/describe.js";
-
-export interface OutputColumn {
-  readonly name: string;
-  readonly cells: ArrayLike<unknown>;
-}
-
-/** What a spreadsheet would run. A lone sign is not. */
-const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]./s;
-/** A signed number, however its digits are grouped, is only ever a number. */
-const NUMBER = /^[+-][\d.,]*\d[\d.,]*(e[+-]?\d+|%)?$/i;
-
-export function csvHeader(columns: readonly OutputColumn[]): string {
-  return `${columns.map(({ name }) => csvCell(name)).join()}\n`;
-}
-
-export function csvRows(columns: readonly OutputColumn[], start: number, end: number): string {
-  let text = "";
-  for (let row = start; row < end; row++) {
-    for (let j = 0; j < columns.length; j++) text += (j > 0 ? "," : "") + csvCell(columns[j].cells[row]);
-    text += "\n";
-  }
-  return text;
-}
-
-function csvCell(cell: unknown): string {
-  if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(cell);
-  if (cell instanceof Date) return formatDate(cell.getTime());
-  if (typeof cell !== "string") return String(cell ?? "");
-  const text = FORMULA.test(cell) && !NUMBER.test(cell) ? `'${cell}` : cell;
-  // Some spreadsheets also part cells at semicolons and tabs.
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
+import type { OutputColumn } from "../../csv/write.js";
 
 export function jsonRows(columns: readonly OutputColumn[], start: number, end: number): string {
   const keys = columns.map(({ name }) => `${JSON.stringify(name)}:`);

@@ -15,7 +15,7 @@ import {
   TreeDiscretizer,
 } from "../../../bindings/index.js";
 import { isEstimator } from "../../../bindings/models/base/estimator.js";
-import type { OutputColumn } from "../output/rows.js";
+import type { OutputColumn } from "../../csv/write.js";
 import { misuse } from "../wording.js";
 import { reasonColumns } from "./reasons.js";
 

@@ -13,7 +13,7 @@ import type { Component } from "../../../bindings/models/base/component.js";
 import { TableModel, type TableState } from "../../../bindings/models/base/estimator.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
 import { TreeBinner } from "../../../bindings/models/binning/tree-binner.js";
-import type { OutputColumn } from "../output/rows.js";
+import type { OutputColumn } from "../../csv/write.js";
 import { misuse } from "../wording.js";
 import { makesNoPredictions } from "./answers.js";
 

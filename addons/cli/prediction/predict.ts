@@ -4,11 +4,12 @@ import { counted } from "../../../bindings/base/text.js";
 import type { Schema } from "../../../bindings/data/schema.js";
 import type { Table } from "../../../bindings/data/table.js";
 import type { CsvOptions } from "../../csv/options.js";
+import { csvHeader, csvRows, withFreeNames } from "../../csv/write.js";
 import { readParts, readTable } from "../../files/read.js";
 import { thinnedRows } from "../../plot/thinning.js";
 import { type ImportFlags, type OutputFlags, readingOptions } from "../flags.js";
 import { Outputs } from "../output/file.js";
-import { csvHeader, csvRows, jsonRows, type OutputColumn } from "../output/rows.js";
+import { jsonRows } from "../output/rows.js";
 import type { Terminal } from "../terminal.js";
 import { misuse, onRows } from "../wording.js";
 import { type AnswerFlags, answerOf, withImplied } from "./answers.js";
@@ -76,15 +77,4 @@ async function readBackground(
   const input = new ModelInput(schema, []);
   const table = await readTable(terminal.source(path), { ...readingOptions(flags), needs: input.needs });
   return input.features(table).take(thinnedRows(table.rowCount, BACKGROUND_ROWS));
-}
-
-/** A copied column makes way for an answer of the same name, as when a file of predictions is predicted again. */
-function withFreeNames(copied: readonly OutputColumn[], answers: readonly OutputColumn[]): OutputColumn[] {
-  const own = new Set(answers.map(({ name }) => name));
-  const taken = new Set([...own, ...copied.map(({ name }) => name)]);
-  return copied.map(({ name, cells }) => {
-    let free = name;
-    while (own.has(name) && taken.has(free)) free += "_";
-    return { name: free, cells };
-  });
 }

@@ -9,7 +9,7 @@ import {
   shapValuesAsync,
   type Table,
 } from "../../../bindings/index.js";
-import type { OutputColumn } from "../output/rows.js";
+import type { OutputColumn } from "../../csv/write.js";
 
 export interface ReasonOptions extends AsyncOptions {
   readonly top: number;
