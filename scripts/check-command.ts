@@ -55,7 +55,8 @@ function check(file: string, project: string): string {
     Object.entries(TARGETS).find(([word]) => file.includes(word))?.[1] ?? lines[0].replace(/.*,|["\r]/g, "");
   const fit = ["fit", path, "--target", target, "--json"];
   let fitted = coppice(...fit);
-  const flag = file.includes("marathon") ? /pass (--\S+) (\S+)/.exec(fitted.stderr)?.slice(1) : undefined;
+  const mayHaveFlag = fitted.status !== 0 && file.includes("marathon");
+  const flag = mayHaveFlag ? /pass (--\S+) (\S+)/.exec(fitted.stderr)?.slice(1) : undefined;
   if (flag) fitted = coppice(...fit, ...flag);
   if (fitted.status !== 0) throw new Error(fitted.stderr);
   const { task, scores, baseline, model, report } = JSON.parse(fitted.stdout);
