@@ -28,6 +28,11 @@ export function fail(message: string): void {
   process.exitCode = 1;
 }
 
+/** Fails the command unless a target holds. */
+export function gate(holds: boolean, miss: string): void {
+  if (!holds) fail(`MISSED: ${miss}`);
+}
+
 export function machine(): string {
   return `${cpus()[0].model.trim()}, ${cpus().length} cores, ${process.platform}, Node ${process.versions.node}`;
 }

@@ -1,6 +1,8 @@
 // The main job from end to end, on the bundled data: grow a forest, reduce its predictors, read a tree, and segment a
 // variable. `npm start` runs it.
 
+import { mkdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import {
   DecisionTreeClassifier,
   exportText,
@@ -9,30 +11,30 @@ import {
   RandomForestClassifier,
   rocAucScore,
   rocCurve,
-  SMOTE,
   shapValues,
   TreeBinner,
   trainTestSplit,
 } from "coppice";
 import { loadBreastCancer, loadTitanic } from "coppice/datasets";
 import {
+  modelReport,
   plotBins,
-  plotCoefficients,
   plotImportances,
   plotImpurityCurve,
   plotRoc,
   plotSelectionCurve,
   plotShap,
   plotTree,
+  type ReportSection,
 } from "coppice/plot";
-import { type Section, writeReport } from "./report.js";
 
 const cancer = loadBreastCancer();
-// Split first: the test rows take no part in resampling, ranking or choosing.
+// Split first: the test rows take no part in ranking or choosing.
 const { XTrain, XTest, yTrain, yTest } = trainTestSplit(cancer.X, cancer.y, {
   testSize: 0.2,
   stratify: true,
 });
+const selector = new FeatureSelector().fit(XTrain, yTrain);
 const titanic = loadTitanic();
 
 function announce(heading: string): string {
@@ -54,7 +56,7 @@ function printTable(rows: (string | number)[][]): void {
   }
 }
 
-function growForest(): Section {
+function growForest(): ReportSection {
   const heading = announce("Breast cancer: a forest on all 30 measurements");
   const forest = new RandomForestClassifier().fit(XTrain, yTrain);
   const malignant = forest.predictProba(XTest).forClass(1);
@@ -63,38 +65,41 @@ function growForest(): Section {
   return { heading, text, plots: [plotRoc(rocCurve(yTest, malignant)), plotShap(shapValues(forest, XTest))] };
 }
 
-function reducePredictors(): Section {
-  const heading = announce(
-    "Breast cancer: the forest's ranking, and a logistic regression as columns are added",
-  );
-  const selector = new FeatureSelector({ sampler: new SMOTE() }).fit(XTrain, yTrain);
-  const { curve, ranking, selected } = selector;
+function reducePredictors(): ReportSection {
+  const heading = announce("Breast cancer: the few measurements that a logistic regression needs");
+  const { curve, selected, stability, coefficients } = selector;
   printTable([
-    ["column added", "importance", "train AUC", "validation AUC", ""],
-    ...curve.map(({ nFeatures, feature, trainScore, validationScore, standardError }) => [
-      `${String(nFeatures).padStart(2)}  ${feature}`,
-      ranking[nFeatures - 1].importance,
-      trainScore,
-      `${validationScore.toFixed(4)} ± ${standardError.toFixed(4)}`,
-      nFeatures === selected.length ? "← kept up to here" : "",
-    ]),
+    ["column added", "validation AUC", "chosen in", ""],
+    ...curve
+      .slice(0, selected.length + 3)
+      .map(({ nFeatures, feature, validationScore, standardError }, step) => [
+        `${nFeatures}  ${feature}`,
+        `${validationScore.toFixed(4)} ± ${standardError.toFixed(4)}`,
+        `${Math.round(100 * stability[step].share)}% of folds`,
+        nFeatures === selected.length ? "← last kept" : "",
+      ]),
   ]);
   const auc = rocAucScore(yTest, selector.predictProba(XTest).forClass(1));
-  const text = `${selected.length} columns are the fewest within one standard error of the best. Their test AUC is ${auc.toFixed(4)}.`;
+  const text = `${selected.length} of 30 columns score about as well as any number. Their test AUC is ${auc.toFixed(4)}.`;
   console.log(`\n${text}\n`);
   printTable([
-    ["column kept", "log odds of malignancy per unit"],
-    ...selector.coefficients.map(({ name, coef }) => [name, coef]),
+    ["column kept", "log odds per unit", "95% interval", "per standard deviation"],
+    ...coefficients.map(({ name, coef, lower, upper, perStandardDeviation }) => [
+      name,
+      coef.toPrecision(3),
+      `${lower?.toPrecision(3)} to ${upper?.toPrecision(3)}`,
+      perStandardDeviation?.toFixed(2) ?? "",
+    ]),
   ]);
-  console.log("\nThese columns are strongly correlated, so read the coefficients together, not one by one.");
+  console.log("\nThe same rows chose these columns, so the intervals are a little optimistic.");
   return {
     heading,
     text,
-    plots: [plotImportances(selector), plotSelectionCurve(selector), plotCoefficients(selector)],
+    plots: [plotImportances(selector), plotSelectionCurve(selector)],
   };
 }
 
-function readTree(): Section {
+function readTree(): ReportSection {
   const heading = announce("Titanic: who survived");
   const X = titanic.X.select("Pclass", "Sex", "Age", "SibSp", "Parch", "Fare", "Embarked");
   const outcomes = titanic.y.map((survived) => (survived ? "survived" : "died"));
@@ -106,7 +111,7 @@ function readTree(): Section {
   };
 }
 
-function segmentAge(): Section {
+function segmentAge(): ReportSection {
   const heading = announce("Titanic: age groups learned from the data");
   const binner = new TreeBinner({ nBins: 4, minBinShare: 0.05 }).fit(titanic.X.select("Age"), titanic.y);
   printTable([
@@ -116,5 +121,13 @@ function segmentAge(): Section {
   return { heading, plots: [plotBins(binner)] };
 }
 
-const report = writeReport("A tour of Coppice", [growForest(), reducePredictors(), readTree(), segmentAge()]);
-console.log(`\nThe plots are in ${report}`);
+const report = modelReport(selector, XTest, yTest, {
+  heldOut: true,
+  title: "A tour of Coppice",
+  target: "diagnosis",
+  classNames: ["benign", "malignant"],
+  sections: [growForest(), reducePredictors(), readTree(), segmentAge()],
+});
+mkdirSync("build", { recursive: true });
+writeFileSync("build/report.html", report);
+console.log(`\nThe report and the plots are in ${resolve("build/report.html")}`);

@@ -80,7 +80,7 @@ export function plotSelectionCurve(selector: FeatureSelector<Estimator>, options
   const ranker = selector.options.ranker;
   const baseline = ranker === null || ranker instanceof Forest ? "Forest" : "Ranker";
   const kept = `${selected.length} of ${counted(ranking.length, "column")}`;
-  const verdict = `Keeps ${kept}, for a validation score of ${formatScore(validation[chosen])}.`;
+  const verdict = `Keeps ${kept}${chosen < 0 ? "" : `, for a validation score of ${formatScore(validation[chosen])}`}.`;
   const isLong = counts[counts.length - 1] > MAX_LINEAR_COLUMNS;
   const names = selected.slice(0, LISTED_COLUMNS).map((name) => shorten(name, 180, BODY));
   return render(settings, {
@@ -95,7 +95,7 @@ export function plotSelectionCurve(selector: FeatureSelector<Estimator>, options
     ],
     body: chart({
       x: {
-        label: settings.xLabel ?? `Columns, the most important first${isLong ? " (log scale)" : ""}`,
+        label: settings.xLabel ?? `Columns, in the order added${isLong ? " (log scale)" : ""}`,
         domain: extent(counts),
         kind: isLong ? "log" : "count",
         isTight: true,

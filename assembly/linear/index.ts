@@ -8,3 +8,4 @@ export { compressDesign, countEntries } from "./sparse";
 export { scoreRows } from "./predict";
 export { criticalValue, twoSidedTails } from "./student";
 export { contrastVariance, separatesSomeClass, sumRowProducts } from "./variance";
+export { addToBasis, categoryGain, createScoreTest, numberGain } from "./score-test";

@@ -1,6 +1,6 @@
 // Held-out loss with default options, beside the native libraries'. It needs COPPICE_DATA.
 //
-//   npm run bench:accuracy -- [suite] [catboost] [large] [flights] [--write]
+//   npm run bench:accuracy -- [suite] [catboost] [large] [flights] [selection] [--write]
 
 import {
   AutoBoostClassifier,
@@ -11,7 +11,7 @@ import {
   RandomForestClassifier,
   RandomForestRegressor,
 } from "coppice";
-import { figure, geometricMean, progress, publish, ratio, runSections } from "../report.js";
+import { figure, gate, geometricMean, progress, publish, ratio, runSections } from "../report.js";
 import {
   dataFile,
   heldOutLoss,
@@ -21,6 +21,7 @@ import {
   suiteProblem,
   withCodes,
 } from "./problems.js";
+import { selection } from "./selection.js";
 
 const FLIGHTS = "flights_1m.csv.gz";
 
@@ -35,12 +36,6 @@ const MODELS: Record<string, Create> = {
 
 /** The most loss over CatBoost's that each model may have on the suite. */
 const GATES: Record<string, number> = { AutoBoost: 0.99, Boosting: 1.12, Forest: 1.17 };
-
-function gate(holds: boolean, miss: string): void {
-  if (holds) return;
-  console.log(`MISSED: ${miss}`);
-  process.exitCode = 1;
-}
 
 const autoBoost: Create = ({ isClassification }) =>
   isClassification ? new AutoBoostClassifier() : new AutoBoostRegressor();
@@ -162,5 +157,5 @@ async function airports(): Promise<void> {
   );
 }
 
-if (process.env.COPPICE_DATA) await runSections({ suite, catboost, large, flights: airports });
+if (process.env.COPPICE_DATA) await runSections({ suite, catboost, large, flights: airports, selection });
 else console.log("COPPICE_DATA is not set, so the accuracy suite and the flights are left out.");

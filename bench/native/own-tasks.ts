@@ -35,6 +35,7 @@ function selectFeatures({ X, y }: Rows): coppice.FeatureSelector {
     testSize: 0.2,
   });
   const selector = new coppice.FeatureSelector({
+    search: "ranking",
     importance: "impurity",
     estimator: new coppice.LogisticRegression(),
   });

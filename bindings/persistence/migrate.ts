@@ -22,7 +22,11 @@ const OPTIONS_SINCE_FORMAT_1: Readonly<Record<string, object>> = {
   ExtraTreesRegressor: EXACT,
   HistGradientBoostingClassifier: EXACT,
   HistGradientBoostingRegressor: EXACT,
+  FeatureSelector: { search: "ranking", tolerance: 0 },
 };
+
+/** A selector added columns in the order of their importance, and kept nothing of its folds. */
+const SELECTOR_STATE = { order: null, foldOrders: [], chanceScore: null, stability: [] };
 
 /** Step `i` turns format `i + 1` into the next. */
 const STEPS = [fromFormat1];
@@ -33,7 +37,8 @@ export function migrate(snapshot: UncheckedSnapshot, version: number): Unchecked
 
 function fromFormat1({ kind, options, state }: UncheckedSnapshot): UncheckedSnapshot {
   if (typeof kind !== "string" || !isPlainObject(options)) return { kind, options, state };
-  return { kind, options: { ...OPTIONS_SINCE_FORMAT_1[kind], ...options }, state: withNotations(state) };
+  const whole = kind === "FeatureSelector" && isPlainObject(state) ? { ...SELECTOR_STATE, ...state } : state;
+  return { kind, options: { ...OPTIONS_SINCE_FORMAT_1[kind], ...options }, state: withNotations(whole) };
 }
 
 /** Of a column's notation, format 1 kept only the durations. Records could leave out any column. */

@@ -14,7 +14,9 @@ import { served } from "../runtime/serve-fits.js";
 import { DECISION_JOBS } from "../workflows/decisions/jobs.js";
 import { HELD_OUT_JOB } from "../workflows/segments/held-out.js";
 import { SEGMENTS_JOB } from "../workflows/segments/segment-models.js";
+import { LINEAR_STEPS_JOB } from "../workflows/selection/linear-steps.js";
 import { SELECTION_JOB } from "../workflows/selection/search.js";
+import { STABILITY_JOB } from "../workflows/selection/stability.js";
 import { CANDIDATES_JOB } from "../workflows/validation/candidates.js";
 import { OUT_OF_FOLD_JOB } from "../workflows/validation/out-of-fold.js";
 import { SCORE_JOB } from "../workflows/validation/scores.js";
@@ -35,6 +37,8 @@ const FIT_JOBS: readonly FitJob[] = [
   SEGMENTS_JOB,
   HELD_OUT_JOB,
   SELECTION_JOB,
+  LINEAR_STEPS_JOB,
+  STABILITY_JOB,
 ];
 
 serve(

@@ -30,9 +30,16 @@ const cancer = loadBreastCancer();
 const rows = normalRows(300, 6);
 const rare = rows.map((row, i) => Number(row[4] + row[5] + Math.sin(i) > 1.7));
 
-describe("the curve", () => {
+describe("the curve of a search by ranking", () => {
   const cv = new StratifiedKFold({ nSplits: 3 });
-  const options = { ranker, cv, importance: "impurity", estimator: new LogisticRegression() };
+  const options = {
+    search: "ranking",
+    tolerance: 0,
+    ranker,
+    cv,
+    importance: "impurity",
+    estimator: new LogisticRegression(),
+  };
   const selector = new FeatureSelector(options).fit(cancer.X, cancer.y);
 
   test("is that of ranking and fitting afresh in each fold", () => {
@@ -168,7 +175,11 @@ describe("tables as they come", () => {
   dataTest("the census table works as it comes, and its kept columns score near the forest", () => {
     const adult = readCsv(dataBytes("adult.csv.gz")).take(times(4000));
     const fitted = new FeatureSelector({ ranker, cv: 3 }).fit(adult.drop("income"), adult.column("income"));
-    expect(fitted.selected.slice(0, 3).sort()).toEqual(["capital_gain", "marital_status", "relationship"]);
+    const ranked = fitted.ranking.map(({ feature }) => feature);
+    expect(ranked.slice(0, 3).sort()).toEqual(["capital_gain", "marital_status", "relationship"]);
+    expect(fitted.selected.length).toBeLessThan(9);
+    expect(fitted.selected).toContain("capital_gain");
+    expect(fitted.selected.filter((name) => name.startsWith("education"))).toHaveLength(1);
     expect(fitted.selected).not.toContain("native_country");
     expect(fitted.curve[fitted.selected.length - 1].validationScore).toBeGreaterThan(
       fitted.baselineScore - 0.01,

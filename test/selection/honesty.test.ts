@@ -39,6 +39,24 @@ test.each([0, 1, 2])("five real columns are found among 45 of noise, seed %i", (
   expect(new FeatureSelector().fit(rows, y).selected.toSorted()).toEqual(real.map((j) => `x${j}`).sort());
 });
 
+test("over 20 splits of breast cancer, a few columns score about as well as all 30", () => {
+  const { X, y } = loadBreastCancer();
+  const trials = times(20, (randomState) => {
+    const { XTrain, XTest, yTrain, yTest } = trainTestSplit(X, y, {
+      testSize: 0.2,
+      stratify: true,
+      randomState,
+    });
+    const [few, all] = [new FeatureSelector(), new LogisticRegression({ standardize: true })].map((model) =>
+      model.fit(XTrain, yTrain),
+    );
+    const auc = (model) => rocAucScore(yTest, model.predictProba(XTest));
+    return { count: few.selected.length, loss: auc(all) - auc(few) };
+  });
+  expect(median(trials.map(({ count }) => count))).toBeLessThanOrEqual(5);
+  expect(mean(trials.map(({ loss }) => loss))).toBeLessThan(0.005);
+});
+
 test("oversampling breast cancer rows before the split gives scikit-learn's scores over 20 seeds", () => {
   const { X, y } = loadBreastCancer();
   const selectors = times(20, (randomState) => {
@@ -49,6 +67,7 @@ test("oversampling breast cancer rows before the split gives scikit-learn's scor
     });
     expect([yTrain.length, yTest.length]).toEqual([571, 143]);
     const selector = new FeatureSelector({
+      search: "ranking",
       importance: "impurity",
       estimator: new LogisticRegression(),
       randomState,

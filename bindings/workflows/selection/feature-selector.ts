@@ -1,7 +1,17 @@
 import { CoppiceError } from "../../base/errors.js";
 import type { OptionRules, Resolved } from "../../base/options.js";
-import type { Run } from "../../base/progress.js";
-import { aFiniteNumber, arrayOf, aString, numberFrom, orNull, shape, wholeNumber } from "../../base/rules.js";
+import { resolveOptions } from "../../base/options.js";
+import { Run } from "../../base/progress.js";
+import {
+  aFiniteNumber,
+  arrayOf,
+  aString,
+  numberFrom,
+  orNull,
+  rule,
+  shape,
+  wholeNumber,
+} from "../../base/rules.js";
 import { conform } from "../../data/conform.js";
 import { toSource } from "../../data/forms.js";
 import type { Target } from "../../data/labels.js";
@@ -16,6 +26,8 @@ import { inValidation, readProblem } from "../../engine/problem.js";
 import { checkSharedLabels } from "../../metrics/labels.js";
 import type { Predictor, ScoringName } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
+import type { GroupedFitOptions } from "../../models/base/fit-options.js";
+import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
 import { OWN_FIT_RULES } from "../../models/base/learner.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
@@ -24,6 +36,7 @@ import type { LinearRegression } from "../../models/linear/linear-regression.js"
 import type { LogisticRegression } from "../../models/linear/logistic-regression.js";
 import type { Coefficient } from "../../models/linear/terms.js";
 import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
+import { runHere } from "../../runtime/inline-executor.js";
 import type { Work } from "../../runtime/job.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import {
@@ -33,6 +46,7 @@ import {
   fittedCopy,
   optionsOf,
 } from "../validation/parts.js";
+import type { WorkflowState } from "../validation/workflow.js";
 import { Workflow } from "../validation/workflow.js";
 import type { CurvePoint } from "./curve.js";
 import {
@@ -44,15 +58,15 @@ import {
 import { predictorOf } from "./prior.js";
 import { orderOf } from "./ranking.js";
 import { ColumnSearch, type Selection, scoringFor } from "./search.js";
+import type { ChosenShare, FeatureStability } from "./stability.js";
 
 export interface RankedFeature {
   readonly feature: string;
   readonly importance: number;
 }
 
-interface SelectorState<E extends AnyEstimator> extends Selection<E> {
-  readonly schema: Schema;
-  /** The selected columns alone, best first. */
+interface SelectorState<E extends AnyEstimator> extends Selection<E>, WorkflowState<E> {
+  /** The selected columns alone, in order. */
   readonly kept: Schema;
 }
 
@@ -64,11 +78,17 @@ const aCurvePoint = shape<CurvePoint>({
   standardError: numberFrom(0),
 });
 
+const SHARE_RULES = { feature: aString, share: numberFrom(0, 1) };
+const aStability = shape<FeatureStability>({
+  ...SHARE_RULES,
+  standIns: arrayOf(shape<ChosenShare>(SHARE_RULES)),
+});
+
 /**
- * Finds the few columns worth keeping. A forest ranks them, a simple model gets them one at a time, and the fewest
- * that score about as well as any are kept. Ranking and resampling are redone in each fold, so they flatter no score.
+ * Finds the few columns worth keeping. A forest shortlists them, a simple model gets the one that helps it most at each
+ * step, and the fewest that score about as well as any are kept. All this is redone in each fold, so it flatters no score.
  *
- * @example new FeatureSelector({ sampler: new SMOTE() }).fit(XTrain, yTrain).selected;
+ * @example new FeatureSelector().fit(XTrain, yTrain).selected;
  */
 export class FeatureSelector<E extends AnyEstimator = LogisticRegression | LinearRegression> extends Workflow<
   E,
@@ -94,6 +114,17 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
     return orderOf(importances).map((j) => ({ feature: schema.names[j], importance: importances[j] }));
   }
 
+  /** Every column, in the order in which the search adds it. `selected` is the first few. */
+  get order(): string[] {
+    const { schema, order } = this.state;
+    return Array.from(order, (j) => schema.names[j]);
+  }
+
+  /** For each column in `order`, the share of the folds that chose it among as many as were kept. Empty without folds. */
+  get stability(): FeatureStability[] {
+    return structuredClone(this.state.stability) as FeatureStability[];
+  }
+
   /** The estimator's scores as columns are added. */
   get curve(): CurvePoint[] {
     return this.state.curve.map((point) => ({ ...point }));
@@ -111,7 +142,7 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
     return typeof scoring === "string" ? scoring : scoring.metric;
   }
 
-  /** The columns kept, most important first. */
+  /** The columns kept, in the order in which they were added. */
   get selected(): readonly string[] {
     return this.state.kept.names;
   }
@@ -134,6 +165,35 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
   /** The kept columns of `X`. Where columns have names, `X` needs no others. */
   transform(X: TableInput): Table {
     return copyOf(this.prepare(X));
+  }
+
+  /**
+   * A copy that keeps another count of columns, with no new search. Its final model is fitted on `X` and `y`.
+   *
+   * @example selector.withCount(3, XTrain, yTrain).coefficients;
+   */
+  withCount(
+    nFeatures: Required<FeatureSelectorOptions>["nFeatures"],
+    X: TableInput,
+    y: Target,
+    options?: GroupedFitOptions,
+  ): this {
+    const { state, task } = this;
+    const copy = this.clone({ nFeatures });
+    const resolved = resolveOptions("FeatureSelector.withCount", GROUPED_FIT_RULES, options);
+    return readProblem(X, y, resolved, (given) => {
+      const rows = EncodedProblem.from(given, () => task);
+      const problem = rows.withTable(conform(state.schema, rows.X));
+      const search = new ColumnSearch(
+        { options: copy.options, problem, validation: null, folds: [] },
+        new Run(true),
+      );
+      const selection = runHere(search.choose(state)) as Selection<E>;
+      return copy.adopt({
+        ...selectorState(state.schema, selection),
+        classes: state.classes && problem.target.classes,
+      });
+    });
   }
 
   protected declaredTask(): Task | null {
@@ -178,15 +238,30 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
       : conform(schema, input).select(kept.names);
   }
 
-  protected saveState({
-    schema,
-    importances,
-    curve,
-    baselineScore,
-    estimator,
-    classFactors,
-  }: SelectorState<E>): object {
-    return { schema: schema.save(), importances, curve, baselineScore, estimator, classFactors };
+  protected saveState({ schema, ...selection }: SelectorState<E>): object {
+    const {
+      importances,
+      order,
+      foldOrders,
+      curve,
+      baselineScore,
+      chanceScore,
+      stability,
+      estimator,
+      classFactors,
+    } = selection;
+    return {
+      schema: schema.save(),
+      importances,
+      order,
+      foldOrders,
+      curve,
+      baselineScore,
+      chanceScore,
+      stability,
+      estimator,
+      classFactors,
+    };
   }
 
   protected loadState(saved: SavedState): SelectorState<E> {
@@ -194,22 +269,37 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
     const estimator = saved.get("estimator", aFittedEstimator<E & Estimator>());
     const classCount =
       estimator.task === "classification" ? (estimator as unknown as Classifier).classes.length : 0;
+    const importances = saved.get("importances", finiteNumbers(schema.names.length));
+    const anOrder = rule<Int32Array>(
+      "each column's position once",
+      (value) =>
+        value instanceof Int32Array &&
+        value.length === importances.length &&
+        value
+          .slice()
+          .sort()
+          .every((j, at) => j === at),
+    );
     const state = selectorState(schema, {
       estimator,
       selectedCount: estimator.featureNamesIn.length,
-      importances: saved.get("importances", finiteNumbers(schema.names.length)),
+      importances,
+      order: saved.get("order", orNull(anOrder)) ?? Int32Array.from(orderOf(importances)),
+      foldOrders: saved.get("foldOrders", arrayOf(anOrder)),
+      chanceScore: saved.get("chanceScore", orNull(aFiniteNumber)),
+      stability: saved.get("stability", arrayOf(aStability)),
       curve: saved.get("curve", arrayOf(aCurvePoint)),
       baselineScore: saved.get("baselineScore", aFiniteNumber),
       classFactors: saved.get("classFactors", orNull(finiteNumbers(classCount))),
     });
-    const { kept, curve, classFactors, selectedCount } = state;
+    const { kept, curve, classFactors } = state;
     saved.require(
       estimator.featureNamesIn.every((name, j) => name === kept.names[j]) &&
         estimator.task === (this.#task ?? estimator.task),
-      "its estimator does not match its ranking",
+      "its estimator does not match its order",
     );
     saved.require(
-      curve.some(({ nFeatures }) => nFeatures === selectedCount) &&
+      curve.length > 0 &&
         curve.every(
           ({ nFeatures }, step) =>
             nFeatures <= schema.names.length && nFeatures > (curve[step - 1]?.nFeatures ?? 0),
@@ -245,7 +335,7 @@ function readValidation(
 }
 
 function selectorState<E extends AnyEstimator>(schema: Schema, selection: Selection<E>): SelectorState<E> {
-  const columns = orderOf(selection.importances).slice(0, selection.selectedCount);
+  const columns = Array.from(selection.order.subarray(0, selection.selectedCount));
   return {
     ...selection,
     schema,

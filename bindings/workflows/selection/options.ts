@@ -1,7 +1,18 @@
 import { type OptionRules, RANDOM_STATE } from "../../base/options.js";
-import { anyOf, aShare, isPlainObject, oneOf, orNull, rule, wholeNumber } from "../../base/rules.js";
+import {
+  anyOf,
+  arrayOf,
+  aShare,
+  isPlainObject,
+  numberFrom,
+  oneOf,
+  orNull,
+  rule,
+  wholeNumber,
+} from "../../base/rules.js";
 import type { Target } from "../../data/labels.js";
 import type { ColumnKey } from "../../data/names.js";
+import { aColumnKey } from "../../data/names.js";
 import { CATEGORICAL } from "../../data/schema.js";
 import type { TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
@@ -15,6 +26,13 @@ import type { AnyEstimator } from "../validation/parts.js";
 import { anEstimator } from "../validation/parts.js";
 
 export interface FeatureSelectorOptions<E extends AnyEstimator = AnyEstimator> {
+  /**
+   * `"forward"`, the default, adds the column that helps most beside those already chosen, so it passes over
+   * near-copies. `"ranking"` adds them in the ranker's order.
+   */
+  search?: "forward" | "ranking";
+  /** Columns that are always kept, and come first. Default none. */
+  keep?: readonly ColumnKey[];
   /** The model that ranks the columns, and whose score on all of them is the baseline. By default a random forest. */
   ranker?: AnyEstimator | null;
   /**
@@ -31,10 +49,12 @@ export interface FeatureSelectorOptions<E extends AnyEstimator = AnyEstimator> {
   /** By default `"roc_auc"` for classes and `"r2"` for numbers. */
   scoring?: Scoring | null;
   /**
-   * How many columns to keep. `"auto"`, the default, keeps the fewest that score within one standard error of the
-   * best, and `"best"` as many as score best. It may also be a count, a share or `"all"`.
+   * How many columns to keep. `"auto"`, the default, keeps the fewest that score within one standard error or
+   * `tolerance` of the best, and `"best"` as many as score best. It may also be a count, a share or `"all"`.
    */
   nFeatures?: "auto" | "best" | "all" | number;
+  /** The share of the best score's lead over chance that may be given up for fewer columns. Default 0.01. */
+  tolerance?: number;
   /** The most points on the curve. With more columns than this, the later steps add several at once. Default 40. */
   maxSteps?: number;
   /**
@@ -55,6 +75,8 @@ export interface SelectorFitOptions extends GroupedFitOptions {
 
 export function selectorRules<E extends AnyEstimator>(): OptionRules<FeatureSelectorOptions<E>> {
   return {
+    search: [oneOf("forward", "ranking"), "forward"],
+    keep: [arrayOf(aColumnKey), []],
     ranker: [orNull(anEstimator()), null],
     importance: [oneOf("permutation", "impurity"), "permutation"],
     estimator: [orNull(anEstimator<E>()), null],
@@ -65,6 +87,7 @@ export function selectorRules<E extends AnyEstimator>(): OptionRules<FeatureSele
     cv: CV,
     scoring: scoringOption(),
     nFeatures: [anyOf(oneOf("auto", "best", "all"), wholeNumber(1), aShare), "auto"],
+    tolerance: [numberFrom(0, 1), 0.01],
     maxSteps: [wholeNumber(2), 40],
     task: [oneOf("classification", "regression", null), null],
     categorical: CATEGORICAL,

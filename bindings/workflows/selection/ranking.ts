@@ -75,16 +75,25 @@ export class Ranker {
 
   *#heldOutImportances(problem: EncodedProblem, run: Run): Work<Float64Array> {
     const randomState = this.#randomState;
-    const groupCount = problem.groups ? new Set(problem.groups).size : HELD_OUT_FOLDS;
-    const folds = foldsOf(problem, Math.max(2, Math.min(HELD_OUT_FOLDS, groupCount)), randomState);
-    // In time, the last fold has the most rows to learn from.
-    const { train, test } = folds[problem.time ? folds.length - 1 : 0];
-    const model = yield* fitOn(cloneOf(this.#template), problem.take(train), run);
-    const { X, y: truth, weights } = problem.take(test);
+    const { train, test } = innerSplit(problem, randomState);
+    const model = yield* fitOn(cloneOf(this.#template), train, run);
+    const { X, y: truth, weights } = test;
     const table = isEstimator(model) ? conform(stateOf(model).schema, X) : X;
     const input = { model, table, truth, weights, nRepeats: REPEATS, scoring: this.#scoring, randomState };
     return (yield* measurePermutations(input, run.part)).importancesMean;
   }
+}
+
+/** Rows to fit on, and others to judge that fit by. */
+export function innerSplit(
+  problem: EncodedProblem,
+  randomState: number,
+): Record<"train" | "test", EncodedProblem> {
+  const groupCount = problem.groups ? new Set(problem.groups).size : HELD_OUT_FOLDS;
+  const folds = foldsOf(problem, Math.max(2, Math.min(HELD_OUT_FOLDS, groupCount)), randomState);
+  // In time, the last fold has the most rows to learn from.
+  const { train, test } = folds[problem.time ? folds.length - 1 : 0];
+  return { train: problem.take(train), test: problem.take(test) };
 }
 
 /** The columns' positions, most important first. Equal ones keep their order. */

@@ -1,49 +1,54 @@
-// One fit of a selector: rank, add columns and score in each fold, then choose a count and fit the final model.
+// One fit of a selector: rank, order and score the columns in each fold, then choose a count and fit the final model.
 
 import type { Resolved } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
-import { classTotals } from "../../data/labels.js";
+import { ColumnIndex } from "../../data/names.js";
 import type { Task } from "../../data/task.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import type { Predictor, Scoring } from "../../metrics/scoring.js";
-import { fitJob, runTasks } from "../../models/base/fit-jobs.js";
+import { fitJob, runTask, runTasks } from "../../models/base/fit-jobs.js";
 import { RandomForestClassifier, RandomForestRegressor } from "../../models/ensembles/random-forest.js";
 import type { FoldRows } from "../../models/folds/cv.js";
-import { foldsOf } from "../../models/folds/cv.js";
 import { LinearRegression } from "../../models/linear/linear-regression.js";
 import { LogisticRegression } from "../../models/linear/logistic-regression.js";
 import type { Work } from "../../runtime/job.js";
-import { meanAndVariance } from "../validation/cross-validation.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import { cloneOf, optionsOf } from "../validation/parts.js";
 import { holdOutFor, resample } from "../validation/resampling.js";
 import { scoreOn, scoreWithSubsets } from "../validation/scores.js";
 import { fitOn, inFold } from "../validation/steps.js";
 import { type CurvePoint, chooseCount, curveCounts, fixedCount } from "./curve.js";
+import { LINEAR_STEPS_JOB } from "./linear-steps.js";
 import type { FeatureSelectorOptions } from "./options.js";
+import { constantEstimator, defaultEstimator } from "./plain-models.js";
 import { type Corrected, correctPrior, predictorOf } from "./prior.js";
-import { orderOf, Ranker, type Ranking } from "./ranking.js";
+import { innerSplit, orderOf, Ranker } from "./ranking.js";
+import type { FeatureStability } from "./stability.js";
+import { STABILITY_JOB } from "./stability.js";
+import type { FoldScores } from "./summary.js";
+import { jackknife, summariseFolds, summariseJackknife } from "./summary.js";
+import { trialSteps } from "./trial-steps.js";
 
-/** Validation rows are left out in this many parts to find a score's standard error. */
-const JACKKNIFE_PARTS = 5;
+/** A forward search takes its columns from so many of the ranker's best, and orders at most half as many. */
+const SHORTLIST = 128;
 
-export interface Selection<E extends AnyEstimator = AnyEstimator> extends Corrected<E> {
+/** What a search found, whatever count is then kept. */
+export interface Findings {
   /** By column. */
   readonly importances: Float64Array;
+  /** Every column, in the order in which the search adds it on all the rows, and in each fold. */
+  readonly order: Int32Array;
+  readonly foldOrders: readonly Int32Array[];
   readonly curve: readonly CurvePoint[];
   readonly baselineScore: number;
+  /** That of a constant prediction. `null` if it has none, and in a model from format 1. */
+  readonly chanceScore: number | null;
+}
+
+export interface Selection<E extends AnyEstimator = AnyEstimator> extends Findings, Corrected<E> {
   readonly selectedCount: number;
+  readonly stability: readonly FeatureStability[];
 }
-
-/** One fold's scores, by step of the curve. */
-interface FoldScores {
-  readonly baseline: number;
-  readonly train: number[];
-  /** On the held-out rows, and then on each of any subsets of them. */
-  readonly held: number[][];
-}
-
-type Scores = Pick<CurvePoint, "trainScore" | "validationScore" | "standardError">;
 
 export function scoringFor(scoring: Scoring | null, task: Task): Scoring {
   return scoring ?? (task === "classification" ? "roc_auc" : "r2");
@@ -57,16 +62,17 @@ export interface SelectionInput {
   readonly folds: readonly FoldRows[];
 }
 
-/** Task 0 ranks the columns on all the rows, and scores any validation rows. Each later one does a fold. */
+/** Task 0 orders the columns on all the rows, and scores any validation rows. Each later one does a fold. */
 export const SELECTION_JOB = /* @__PURE__ */ fitJob("selection", (input: SelectionInput, index, run) => {
   const search = new ColumnSearch(input, run);
   return index === 0
-    ? search.rankAll()
-    : inFold(index - 1, input.folds.length, search.scoreFold(input.folds[index - 1]));
+    ? search.searchAll()
+    : inFold(index - 1, input.folds.length, search.searchFold(input.folds[index - 1]));
 });
 
 interface TaskResult {
   readonly importances: Float64Array;
+  readonly order: Int32Array;
   readonly scores: FoldScores | null;
 }
 
@@ -76,6 +82,7 @@ export class ColumnSearch {
   readonly #scoring: Scoring;
   readonly #ranker: Ranker;
   readonly #estimator: AnyEstimator;
+  readonly #kept: readonly number[];
   readonly #fixedCount: number | null;
   readonly #counts: readonly number[];
 
@@ -92,12 +99,19 @@ export class ColumnSearch {
       problem.groups !== null || problem.time !== null,
     );
     this.#estimator = estimatorFor(options, problem.task);
-    this.#fixedCount = fixedCount(options.nFeatures, columnCount);
-    this.#counts = curveCounts(columnCount, options.maxSteps, this.#fixedCount);
+    const index = new ColumnIndex(problem.X.names);
+    this.#kept = [...new Set(options.keep.map((key) => index.find(key, " It is listed in keep.")))];
+    this.#fixedCount = fixedCount(options.nFeatures, columnCount, this.#kept.length);
+    this.#counts = curveCounts(
+      columnCount,
+      options.maxSteps,
+      this.#fixedCount,
+      Math.max(this.#kept.length, 1),
+    );
   }
 
   *select(): Work<Selection> {
-    const { options, problem, validation, folds } = this.#input;
+    const { problem, validation, folds } = this.#input;
     const run = this.#run;
     const [rankingFits, curveFits] = [this.#ranker.fitCount, this.#counts.length];
     run.expect((folds.length + 1) * rankingFits + Math.max(folds.length, 1) * curveFits + 1);
@@ -105,103 +119,109 @@ export class ColumnSearch {
       onDone: (index) => run.advance(rankingFits + (index > 0 || validation ? curveFits : 0)),
       hasParallelTasks: validation !== null,
     });
-    const { baselineScore, scores } = whole.scores
+    const { scores, ...references } = whole.scores
       ? summariseJackknife(whole.scores)
       : summariseFolds(byFold.map(({ scores }) => scores as FoldScores));
-    const { importances } = whole;
-    const order = orderOf(importances);
+    const { importances, order } = whole;
     const curve = this.#counts.map((nFeatures, step) => ({
       nFeatures,
       feature: problem.X.names[order[nFeatures - 1]],
       ...scores[step],
     }));
-    const selectedCount = this.#fixedCount ?? chooseCount(curve, options.nFeatures);
-    const resampled = yield* this.#resample(problem);
-    const model = yield* fitOn(
-      cloneOf(this.#estimator),
-      resampled.select(order.slice(0, selectedCount)),
-      run,
-    );
+    const foldOrders = byFold.map((fold) => fold.order);
+    const selection = yield* this.choose({ ...references, importances, order, foldOrders, curve });
     run.advance();
-    return { ...correctPrior(model, problem, resampled), importances, curve, baselineScore, selectedCount };
+    return selection;
   }
 
-  *rankAll(): Work<TaskResult> {
+  /** Chooses the count, and fits the final estimator on that many columns. */
+  *choose(findings: Findings): Work<Selection> {
+    const { options, problem } = this.#input;
+    const { order, foldOrders, curve, chanceScore } = findings;
+    const count = this.#fixedCount ?? chooseCount(curve, chanceScore, options);
+    const resampled = yield* this.#resample(problem);
+    const columns = Array.from(order.subarray(0, count));
+    const model = yield* fitOn(cloneOf(this.#estimator), resampled.select(columns), this.#run);
+    const stability =
+      foldOrders.length > 0 ? yield* runTask(STABILITY_JOB, { problem, order, foldOrders, count }) : [];
+    return { ...findings, ...correctPrior(model, problem, resampled), selectedCount: count, stability };
+  }
+
+  searchAll(): Work<TaskResult> {
     const { options, problem, validation } = this.#input;
-    const ranking = yield* this.#ranker.rank(problem, this.#run);
-    return {
-      importances: ranking.importances,
-      scores:
-        validation &&
-        (yield* this.#scoreSteps(ranking, problem, validation, jackknife(validation, options.randomState))),
-    };
+    return this.#search(problem, validation, validation ? jackknife(validation, options.randomState) : []);
   }
 
-  *scoreFold({ train, test }: FoldRows): Work<TaskResult> {
+  *searchFold({ train, test }: FoldRows): Work<TaskResult> {
     const { problem } = this.#input;
-    const training = problem.take(train);
-    const ranking = yield* this.#ranker.rank(training, this.#run);
-    return {
-      importances: ranking.importances,
-      scores: yield* this.#scoreSteps(ranking, training, problem.take(test), []),
-    };
+    return yield* this.#search(problem.take(train), problem.take(test), []);
   }
 
-  *#scoreSteps(
-    ranking: Ranking,
+  *#search(
     training: EncodedProblem,
-    test: EncodedProblem,
+    test: EncodedProblem | null,
     subsets: readonly Int32Array[],
-  ): Work<FoldScores> {
-    const order = orderOf(ranking.importances);
-    const resampled = yield* this.#resample(training);
+  ): Work<TaskResult> {
+    const { model: ranker, importances } = yield* this.#ranker.rank(training, this.#run);
+    const ranked = orderOf(importances);
+    const leading =
+      this.#input.options.search === "forward" ? yield* this.#stepForward(training, ranked) : this.#kept;
+    const order = Int32Array.from(new Set([...leading, ...ranked]));
+    if (!test) return { importances, order, scores: null };
     const scores: FoldScores = {
-      baseline: yield* scoreOn<Predictor>(ranking.model, test, this.#scoring),
+      baseline: yield* scoreOn<Predictor>(ranker, test, this.#scoring),
+      chance: yield* this.#scoreChance(test),
       train: [],
       held: [],
     };
+    const resampled = yield* this.#resample(training);
     const warm =
       this.#estimator instanceof LogisticRegression ? this.#estimator.clone({ warmStart: true }) : null;
     for (const count of this.#counts) {
-      const columns = order.slice(0, count);
+      const columns = Array.from(order.subarray(0, count));
       const model = yield* fitOn(warm ?? cloneOf(this.#estimator), resampled.select(columns), this.#run);
       const predictor = predictorOf(correctPrior(model, training, resampled));
       scores.train.push(yield* scoreOn(predictor, training.select(columns), this.#scoring));
       scores.held.push(yield* scoreWithSubsets(predictor, test.select(columns), this.#scoring, subsets));
     }
-    return scores;
+    return { importances, order, scores };
+  }
+
+  *#stepForward(problem: EncodedProblem, ranked: readonly number[]): Work<readonly number[]> {
+    const [kept, estimator] = [this.#kept, this.#estimator];
+    const shortlist = ranked.filter((j) => !kept.includes(j)).slice(0, SHORTLIST);
+    const steps = {
+      problem,
+      kept,
+      shortlist,
+      limit: kept.length + Math.min(shortlist.length, SHORTLIST / 2),
+    };
+    const isLinear = estimator instanceof LogisticRegression || estimator instanceof LinearRegression;
+    // With groups or time, a column that names a row's group or period fits the training rows well and no others.
+    if (isLinear && !problem.groups && !problem.time) return yield* runTask(LINEAR_STEPS_JOB, steps);
+    const { train, test } = innerSplit(problem, this.#input.options.randomState);
+    // The Brier score tells small gains apart, and is defined also where the few rows lack a class.
+    const scoring =
+      problem.task === "classification" && "predictProba" in estimator ? "neg_brier_score" : this.#scoring;
+    const run = this.#run;
+    return yield* trialSteps(steps, function* (columns) {
+      const model = yield* fitOn(cloneOf(estimator), train.select(columns), run);
+      return yield* scoreOn<Predictor>(model, test.select(columns), scoring);
+    });
+  }
+
+  /** The score of predicting these rows' own mean. A user's function, such as a correlation, may have none. */
+  *#scoreChance(test: EncodedProblem): Work<number | null> {
+    const model = yield* fitOn(constantEstimator(test.task), test, this.#run);
+    if (typeof this.#scoring !== "function") return yield* scoreOn<Predictor>(model, test, this.#scoring);
+    const score = this.#scoring(model, test.X, test.y, { sampleWeight: test.weights });
+    return Number.isFinite(score) ? score : null;
   }
 
   *#resample(problem: EncodedProblem): Work<EncodedProblem> {
     const { sampler } = this.#input.options;
     return sampler ? yield* resample(sampler, holdOutFor(this.#estimator, [sampler], problem)) : problem;
   }
-}
-
-function summariseFolds(folds: readonly FoldScores[]): { baselineScore: number; scores: Scores[] } {
-  const scores = folds[0].train.map((_, step) => {
-    const { mean, variance } = meanAndVariance(folds.map(({ held }) => held[step][0]));
-    const trainScore = meanAndVariance(folds.map(({ train }) => train[step])).mean;
-    return {
-      trainScore,
-      validationScore: mean,
-      standardError: Math.sqrt(variance / Math.max(folds.length - 1, 1)),
-    };
-  });
-  return { baselineScore: meanAndVariance(folds.map(({ baseline }) => baseline)).mean, scores };
-}
-
-function summariseJackknife({ baseline, train, held }: FoldScores): {
-  baselineScore: number;
-  scores: Scores[];
-} {
-  const scores = held.map(([validationScore, ...partial], step) => ({
-    trainScore: train[step],
-    validationScore,
-    standardError:
-      partial.length > 0 ? Math.sqrt(meanAndVariance(partial).variance * (partial.length - 1)) : 0,
-  }));
-  return { baselineScore: baseline, scores };
 }
 
 /** The ranker never sees a sampler's rows, which would put relatives of its out-of-bag rows in the bag. */
@@ -220,18 +240,5 @@ function rankerFor(
 function estimatorFor({ estimator }: Resolved<FeatureSelectorOptions>, task: Task): AnyEstimator {
   if (estimator)
     return "categorical" in optionsOf(estimator) ? cloneOf(estimator, { categorical: [] }) : estimator;
-  return task === "classification"
-    ? new LogisticRegression({ standardize: true, missing: "impute" })
-    : new LinearRegression({ missing: "impute" });
-}
-
-/** The rows without each of a few parts in turn, or nothing if they are too few to spare them. */
-function jackknife(problem: EncodedProblem, randomState: number): Int32Array[] {
-  const { target } = problem;
-  if (problem.rowCount < 2 * JACKKNIFE_PARTS) return [];
-  if (target.kind !== "regression") {
-    if (classTotals(target.indices, target.classes.length, null).filter((count) => count > 1).length < 2)
-      return [];
-  }
-  return foldsOf(problem, JACKKNIFE_PARTS, randomState).map(({ train }) => train);
+  return defaultEstimator(task);
 }
