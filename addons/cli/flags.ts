@@ -124,6 +124,7 @@ export interface TrainingFlags extends CsvOptions, OutputFlags {
   readonly set?: Settings;
   readonly seed?: number;
   readonly threads?: number;
+  readonly redis?: string;
   readonly report?: string | false;
 }
 
@@ -145,7 +146,8 @@ export function withTrainingFlags(
     .option("--time <column>", "fit on earlier rows and score later ones")
     .optionsGroup("The model:")
     .option("--seed <number>", "for all that is random (default: 0)", aValue)
-    .option(...THREADS);
+    .option(...THREADS)
+    .option("--redis <url>", "spread the fits over the processes of coppice worker on this Redis");
 }
 
 export const MODEL_NAMES = ["auto", "boosting", "forest", "tree", "linear", "adaboost", "scorecard"] as const;

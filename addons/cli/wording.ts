@@ -30,6 +30,7 @@ const RENAMED: Readonly<Record<string, string>> = {
   nBins: "bins",
   nFeatures: "count",
   posLabel: "positive",
+  url: "redis",
 };
 
 /** A message of the library, as `command` would put it. An option that has no flag is given through `--set`. */

@@ -210,6 +210,18 @@ test("a bundle with only a forest is at most 60 kB gzipped, and holds no plots, 
   ).toEqual([]);
 });
 
+test("coppice/queue fits files without BullMQ, and says how to install it for a queue", async () => {
+  write("rows.csv", "x,y\n1,5\n2,5\n");
+  write(
+    "queue.js",
+    `import { RandomForestRegressor } from "coppice";
+    import { fitFiles, startWorker } from "coppice/queue";
+    console.log((await fitFiles(new RandomForestRegressor(), "rows.csv", { target: "y" })).predict([[1]])[0]);
+    await startWorker({ url: "redis://queue.invalid" }).catch(({ message }) => console.log(message));`,
+  );
+  expect(await node("queue.js")).toMatch(/^5\n.*npm install bullmq ioredis$/);
+});
+
 test("publint and attw find no fault", async () => {
   expect(await run("npx", ["publint", "--strict", tarball])).toContain("All good");
   expect(await run("npx", ["attw", tarball])).toContain("No problems found");

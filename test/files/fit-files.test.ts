@@ -1,4 +1,4 @@
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -12,6 +12,7 @@ import {
   saveModel,
 } from "coppice";
 import { readCsv } from "coppice/csv";
+import { readParquet } from "coppice/parquet";
 import { fitFiles } from "coppice/queue";
 import { afterAll, describe, expect, test } from "vitest";
 import { ColumnSurvey } from "../../addons/queue/files/column-survey";
@@ -73,6 +74,14 @@ describe("where the sample is every row, the model is that of fit on the joined 
     expect(bytesOf(forest)).toBe(
       bytesOf(classifier().fit(TABLE.drop("label", "code"), TABLE.column("label"))),
     );
+  });
+
+  test("from Parquet, with its nested columns left out", async () => {
+    const table = await readParquet(readFileSync("test/fixtures/parquet/sales-none.parquet"));
+    const forest = new RandomForestRegressor({ nEstimators: 3 });
+    const expected = forest.clone().fit(table.drop("price"), table.column("price"));
+    await fitFiles(forest, "test/fixtures/parquet/nested.parquet", { target: "price", drop: ["tags", "owner"] });
+    expect(bytesOf(forest)).toBe(bytesOf(expected));
   });
 
   test("when only a later file shows which number of a date is the day", async () => {

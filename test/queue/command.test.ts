@@ -1,4 +1,7 @@
-import { spawn, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { cluster, digest, LONG, longFit } from "./support";
@@ -23,13 +26,29 @@ test("coppice worker serves a fit, and ends cleanly on Ctrl-C", async () => {
   expect(await queue.redis.keys("*")).toEqual([]);
 });
 
+test("coppice fit --redis writes the model that it writes without", async () => {
+  const queue = await cluster();
+  await queue.workerProcess();
+  const folder = mkdtempSync(join(tmpdir(), "coppice-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const modelWith = (...flags) => {
+    const out = join(folder, `${flags.length}.coppice`);
+    const args = ["fit", "addons/datasets/titanic.csv", "-t", "Survived", "-m", "forest", "--no-report", "-q", "-o", out];
+    execFileSync(process.execPath, [COMMAND[0], ...args, ...flags]);
+    return readFileSync(out);
+  };
+  expect(modelWith("--redis", queue.url).equals(modelWith())).toBe(true);
+  expect(await queue.redis.keys("*-tables:id")).toHaveLength(1);
+});
+
 test("coppice worker names what is wrong, and never the password", async () => {
   const queue = await cluster("--requirepass", "another");
   const url = queue.url.replace("//", "//:s3cret@");
   for (const [args, status, part] of [
     [[], 2, "--redis"],
+    [["--redis", "localhost"], 2, "--redis must be"],
     [["--redis", url], 1, "WRONGPASS"],
-    [["--redis", url, "--threads", "0"], 2, "threads must be"],
+    [["--redis", url, "--threads", "0"], 2, "--threads must be"],
     [["--redis", url, `--url=${url}`], 2, "unknown option"],
     [["--redis", url, url], 2, "too many arguments"],
   ]) {

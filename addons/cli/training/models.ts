@@ -3,6 +3,7 @@
 import type { AsyncOptions } from "../../../bindings/base/progress.js";
 import * as coppice from "../../../bindings/index.js";
 import { type Learner, OWN_FIT_RULES } from "../../../bindings/models/base/learner.js";
+import { queueExecutor } from "../../queue/executor.js";
 import type { ModelName, Settings, TrainingFlags } from "../flags.js";
 import { withProgress } from "../output/progress.js";
 import type { Terminal } from "../terminal.js";
@@ -42,13 +43,14 @@ export function fitCopy<M extends Learner<object, unknown, coppice.FitOptions, n
   model: M,
   { X, y, groups, time }: Rows,
   label: string,
-  { threads }: Pick<TrainingFlags, "threads">,
+  { threads, redis }: Pick<TrainingFlags, "threads" | "redis">,
   terminal: Terminal,
 ): Promise<M> {
   const copy = model.clone() as Learner;
   const relations = "groups" in copy[OWN_FIT_RULES] ? { groups, time } : {};
+  const executor = redis === undefined ? null : queueExecutor({ url: redis });
   return withProgress(terminal, label, async (onProgress) => {
-    await copy.fitAsync(X, y, { ...relations, threads, onProgress } as AsyncOptions);
+    await copy.fitAsync(X, y, { ...relations, threads, executor, onProgress } as AsyncOptions);
     return copy as M;
   });
 }
