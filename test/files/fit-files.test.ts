@@ -80,7 +80,10 @@ describe("where the sample is every row, the model is that of fit on the joined 
     const table = await readParquet(readFileSync("test/fixtures/parquet/sales-none.parquet"));
     const forest = new RandomForestRegressor({ nEstimators: 3 });
     const expected = forest.clone().fit(table.drop("price"), table.column("price"));
-    await fitFiles(forest, "test/fixtures/parquet/nested.parquet", { target: "price", drop: ["tags", "owner"] });
+    await fitFiles(forest, "test/fixtures/parquet/nested.parquet", {
+      target: "price",
+      drop: ["tags", "owner"],
+    });
     expect(bytesOf(forest)).toBe(bytesOf(expected));
   });
 

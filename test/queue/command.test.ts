@@ -1,8 +1,8 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { cluster, digest, LONG, longFit } from "./support";
 
@@ -33,7 +33,18 @@ test("coppice fit --redis writes the model that it writes without", async () => 
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const modelWith = (...flags) => {
     const out = join(folder, `${flags.length}.coppice`);
-    const args = ["fit", "addons/datasets/titanic.csv", "-t", "Survived", "-m", "forest", "--no-report", "-q", "-o", out];
+    const args = [
+      "fit",
+      "addons/datasets/titanic.csv",
+      "-t",
+      "Survived",
+      "-m",
+      "forest",
+      "--no-report",
+      "-q",
+      "-o",
+      out,
+    ];
     execFileSync(process.execPath, [COMMAND[0], ...args, ...flags]);
     return readFileSync(out);
   };
