@@ -2,12 +2,13 @@
 
 import {
   type AsyncBuffer,
+  type Compressors,
+  type FileMetaData,
   type ParquetScan,
   parquetMetadataAsync,
   parquetScan,
   parquetSchema,
 } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { show } from "../../bindings/base/text.js";
 import type { Column } from "../../bindings/data/column.js";
@@ -49,6 +50,7 @@ export class ParquetFile {
         return plan;
       });
       const names = children.map(({ element }) => element.name);
+      const compressors = await compressorsFor(metadata);
       return new ParquetFile(names, plans, await parquetScan({ file, metadata, compressors, utf8: false }));
     });
   }
@@ -117,6 +119,13 @@ export class ParquetFile {
     }
     return cells;
   }
+}
+
+/** hyparquet has Snappy, the usual codec. The others are larger than all the rest, and compile WebAssembly as they load. */
+async function compressorsFor({ row_groups }: FileMetaData): Promise<Compressors | undefined> {
+  const codecs = row_groups.flatMap(({ columns }) => columns.map((chunk) => chunk.meta_data?.codec));
+  if (codecs.every((codec) => codec === "SNAPPY" || codec === "UNCOMPRESSED")) return undefined;
+  return (await import("hyparquet-compressors")).compressors;
 }
 
 function supported(name: string, plan: ColumnPlan | string): ColumnPlan {
