@@ -25,6 +25,15 @@ describe("select", () => {
   });
 });
 
+test("select passes over a near-copy, and starts from the columns of --keep", async () => {
+  const rows = sales().map(({ sold, ...row }) => ({ ...row, feet: 10.76 * row.area + 20 * row.noise }));
+  const line = `select ${scratch()("a.csv", rows)} -t price --count 2`;
+  const { selected, stability } = await json(line);
+  expect(selected).toEqual([expect.stringMatching(/area|feet/), "city"]);
+  expect(stability[1]).toEqual({ feature: "city", share: 1, standIns: [] });
+  expect((await json(`${line} --keep noise --search ranking --tolerance 0.1`)).selected[0]).toBe("noise");
+});
+
 describe("segment", () => {
   // The slope of `dose` turns at an age of 40.
   const rows = times(400, (i) => {
