@@ -229,7 +229,7 @@ test("publint and attw find no fault", async () => {
 
 describe("the README's example runs in an empty folder", () => {
   const [{ code }] = samplesOf("README.md");
-  const OUTPUT = /^AUC 0\.9\d+\nkept \[.*'worst .*\]\ncuts Float64Array\(3\)/s;
+  const OUTPUT = /^AUC 0\.9\d+\nkept \[.*'worst .*\]$/s;
 
   test("installed from the tarball", async () => {
     write("readme.js", code);
