@@ -12,7 +12,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/browser", "test/queue"],
+    exclude: ["test/browser", "test/hosts", "test/queue"],
     isolate: false,
     testTimeout: 60_000,
   },

@@ -49,10 +49,15 @@ writeFileSync("bindings/generated/version.ts", `export const VERSION = "${versio
 
 await bundleWorker();
 
-await step("dist", ["bindings", "addons", "tsconfig.build.json"], "dist/bindings/index.js", () => {
-  rmSync("dist", { recursive: true, force: true });
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
-    stdio: "inherit",
-  });
-  return finishPackage();
-});
+await step(
+  "dist",
+  ["bindings", "addons", "tsconfig.build.json", "package-lock.json"],
+  "dist/bindings/index.js",
+  () => {
+    rmSync("dist", { recursive: true, force: true });
+    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
+      stdio: "inherit",
+    });
+    return finishPackage();
+  },
+);

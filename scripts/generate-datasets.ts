@@ -3,8 +3,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import Papa from "papaparse";
 
+/** Each goes into its module as a comment of the kind that bundlers keep. */
+const CREDITS = {
+  breast_cancer:
+    "Data: Breast Cancer Wisconsin (Diagnostic), by Wolberg, Mangasarian, Street and Street, from the UCI Machine " +
+    "Learning Repository. CC BY 4.0, https://creativecommons.org/licenses/by/4.0/",
+  titanic: "Data: Kaggle's Titanic training table, as distributed in the R package titanic. CC0.",
+};
+
 export function generateDatasets(): void {
-  for (const name of ["breast_cancer", "titanic"]) {
+  for (const [name, credit] of Object.entries(CREDITS)) {
     const text = readFileSync(`addons/datasets/${name}.csv`, "utf8");
     const [header, ...rows] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data;
     const columns = Object.fromEntries(
@@ -12,7 +20,7 @@ export function generateDatasets(): void {
     );
     writeFileSync(
       `bindings/generated/${name}.ts`,
-      `/** Each column's cells, joined by "|". */\nexport const COLUMNS: Record<string, string> = ${JSON.stringify(columns)};\n`,
+      `/*! ${credit} */\n/** Each column's cells, joined by "|". */\nexport const COLUMNS: Record<string, string> = ${JSON.stringify(columns)};\n`,
     );
   }
 }

@@ -74,7 +74,7 @@ test("the predictor imports nothing of training", () => {
     (file) => !/^(addons\/predict|bindings\/(predictor|persistence|data|base))\//.test(file),
   );
   const allowed =
-    /imported\/(codes|state)|engine\/(nodes|ensemble|expand|link|saved)|runtime\/(heap|memory|module|runtime|serving|workspace)/;
+    /imported\/(codes|state)|engine\/(nodes|ensemble|expand|link|saved)|runtime\/(heap|host|memory|module|runtime|serving|workspace)/;
   expect(others).toContain("bindings/engine/nodes.ts");
   expect(others.filter((file) => !allowed.test(file))).toEqual([]);
 });

@@ -1,6 +1,7 @@
 // Turns the input into text whose lines end in "\n". Lines that are left out become empty, so numbering holds.
 
 import { CoppiceError } from "../../bindings/base/errors.js";
+import { bytesOf } from "../../bindings/base/file-kind.js";
 import { show } from "../../bindings/base/text.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import type { CsvSettings } from "./options.js";
@@ -34,17 +35,17 @@ export function prepareText(input: unknown, settings: CsvSettings): CsvText {
   };
 }
 
-function decode(input: unknown, encoding: string): string {
-  if (typeof input !== "string" && !ArrayBuffer.isView(input) && !(input instanceof ArrayBuffer)) {
+function decode(given: unknown, encoding: string): string {
+  const input = typeof given === "string" ? given : bytesOf(given);
+  if (input === undefined) {
     throw new CoppiceError(
       "INVALID_INPUT",
-      `readCsv takes a string, a Uint8Array or an ArrayBuffer, but got ${show(input)}.`,
+      `readCsv takes a string, a Uint8Array or an ArrayBuffer, but got ${show(given)}.`,
     );
   }
-  const size = typeof input === "string" ? input.length : input.byteLength;
-  checkLimit("bytes of CSV", size, MAX_BYTES, "Split the file, or pass its columns to Table.from.");
+  checkLimit("bytes of CSV", input.length, MAX_BYTES, "Split the file, or pass its columns to Table.from.");
   if (typeof input === "string") return input;
-  return decoderOf(encoding)(input as Uint8Array, true);
+  return decoderOf(encoding)(input, true);
 }
 
 /** Decodes one file's bytes, a stretch at a time. */

@@ -1,6 +1,7 @@
 // Tells a model file's kind from its first bytes, so that every reader can name the right one.
 
 import { CoppiceError } from "./errors.js";
+import { hasTag } from "./rules.js";
 
 const HEAD_BYTES = 256;
 const SAVE_XGBOOST = 'In Python, call model.save_model("model.json"), and open that with fromXgboost';
@@ -63,7 +64,7 @@ const SIGNATURES: readonly (readonly [start: RegExp, name: string, remedy: strin
 /** The bytes of any buffer or view, without a copy. `undefined` for anything else. */
 export function bytesOf(input: unknown): Uint8Array | undefined {
   if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
-  return input instanceof ArrayBuffer ? new Uint8Array(input) : undefined;
+  return hasTag(input, "ArrayBuffer") ? new Uint8Array(input as ArrayBuffer) : undefined;
 }
 
 /** What `input`, a file's bytes or text, is. `undefined` if it starts like nothing known. */

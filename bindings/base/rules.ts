@@ -81,6 +81,11 @@ export function shape<T>(fields: { [K in keyof T]: Rule<T[K]> }): Rule<T> {
   );
 }
 
+/** `instanceof` for one of JavaScript's own classes, that also holds for an object of another realm. */
+export function hasTag(value: unknown, tag: string): boolean {
+  return Object.prototype.toString.call(value) === `[object ${tag}]`;
+}
+
 /** Also true for an object literal of another realm, such as an iframe or a test sandbox. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;

@@ -2,6 +2,7 @@
 
 import { decodeBase64 } from "../base/base64.js";
 import { CoppiceError } from "../base/errors.js";
+import { bytesOf } from "../base/file-kind.js";
 import { isPlainObject } from "../base/rules.js";
 import { show } from "../base/text.js";
 import { damaged, unseal } from "./container.js";
@@ -91,8 +92,8 @@ function isTypeName(name: unknown): name is ArrayTypeName {
 }
 
 function toBytes(owner: string, saved: unknown): Uint8Array {
-  if (ArrayBuffer.isView(saved)) return new Uint8Array(saved.buffer, saved.byteOffset, saved.byteLength);
-  if (saved instanceof ArrayBuffer) return new Uint8Array(saved);
+  const bytes = bytesOf(saved);
+  if (bytes) return bytes;
   if (isPlainObject(saved) && typeof saved.coppice === "string") return fromBase64(saved.coppice);
   throw new CoppiceError(
     "INVALID_MODEL",

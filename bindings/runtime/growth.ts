@@ -2,9 +2,8 @@
 
 import { GROWTH } from "../generated/binaries.js";
 import type { Growth } from "../generated/kernels.js";
-import { withLoader } from "./loader.js";
 import { kernelsOf } from "./runtime.js";
 
 export function growthKernels(): Growth {
-  return kernelsOf("growth", GROWTH, withLoader);
+  return kernelsOf("growth", GROWTH);
 }

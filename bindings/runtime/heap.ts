@@ -54,12 +54,15 @@ export class Heap {
   }
 }
 
+/** `cause` is the error with which the host refused to grow the memory, if it did. */
 export function outOfMemory(bytes: number, used: number, cause?: unknown): CoppiceError {
   const megabytes = (count: number): string => `${grouped(Math.ceil(count / 2 ** 20))} MiB`;
   return new CoppiceError(
     "OUT_OF_MEMORY",
     `This call needs ${megabytes(bytes)} more WebAssembly memory, beside the ${megabytes(used)} in use, ` +
-      "and at most 4,096 MiB exist. Use fewer rows, columns or threads.",
+      (cause
+        ? "and the host gives no more. Use fewer rows, columns or threads, or raise its limit on memory."
+        : "and at most 4,096 MiB exist. Use fewer rows, columns or threads."),
     { cause },
   );
 }

@@ -1,7 +1,10 @@
-// AssemblyScript's loader, for the parts of the core that fit models. It is 2 kB gzipped, so prediction goes without.
+// @assemblyscript/loader instantiates the extras. It is 2 kB gzipped, so the parts of small bundles go without.
 
-import { instantiateSync } from "@assemblyscript/loader";
+import { instantiateSync } from "#loader";
 import type { Instantiate } from "./runtime.js";
 
+/** The loader would take a module of another realm for bytes to compile. */
 export const withLoader: Instantiate = (module, imports) =>
-  instantiateSync(module, imports as never).instance;
+  module instanceof WebAssembly.Module
+    ? instantiateSync(module, imports as never).instance
+    : new WebAssembly.Instance(module, imports);

@@ -21,8 +21,3 @@ export interface ArenaRequest {
 export const REFUSED = 1;
 
 export type Report = Reply | ArenaRequest | { startedAt: number };
-
-/** What Node's `worker_threads` module is when there is one. Importing it would break browser bundles. */
-export function nodeThreads(): typeof import("node:worker_threads") | undefined {
-  return globalThis.process?.getBuiltinModule?.("node:worker_threads");
-}

@@ -1,7 +1,7 @@
 import { type AsyncOptions, abortError, COMPLETE } from "../base/progress.js";
 import { coreCount } from "./cores.js";
+import { sharesMemory } from "./host.js";
 import type { Batch, Executor, FitJob, Work } from "./job.js";
-import { sharesMemory } from "./thread.js";
 import { WorkerBatch } from "./worker-batch.js";
 
 /** The longest that short tasks on the calling thread keep the event loop waiting. */

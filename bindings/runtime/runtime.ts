@@ -3,6 +3,7 @@
 import { CoppiceError } from "../base/errors.js";
 import type { Essentials } from "../generated/kernels.js";
 import { Heap } from "./heap.js";
+import { nodeModule } from "./host.js";
 import { moduleOf, type Parts } from "./module.js";
 
 /** iOS refuses to reserve a large shared memory, so smaller ceilings are tried in turn: 4, 1 and 0.25 GiB. */
@@ -86,5 +87,10 @@ function createMemory(): WebAssembly.Memory {
       cause = error;
     }
   }
-  throw new CoppiceError("OUT_OF_MEMORY", "This runtime would not create a WebAssembly memory.", { cause });
+  const advice = nodeModule("os")
+    ? " Each takes some 10 GiB of addresses. Lift any ulimit -v, or start Node with --disable-wasm-trap-handler."
+    : "";
+  throw new CoppiceError("OUT_OF_MEMORY", `This runtime would not create a WebAssembly memory.${advice}`, {
+    cause,
+  });
 }

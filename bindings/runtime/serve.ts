@@ -1,8 +1,9 @@
 // A worker's side of the pool.
 
 import { CoppiceError } from "../base/errors.js";
+import { nodeThreads } from "./host.js";
 import type { KernelJob } from "./job.js";
-import { nodeThreads, type Report, type Request } from "./messages.js";
+import type { Report, Request } from "./messages.js";
 import { modules } from "./module.js";
 import { runtime } from "./runtime.js";
 import { Workspace } from "./workspace.js";

@@ -1,8 +1,10 @@
 // One worker, the same to its user in Node and in browsers.
 
 import { CoppiceError, type ErrorCode } from "../base/errors.js";
-import { type ArenaRequest, nodeThreads, REFUSED, type Report, type Request } from "./messages.js";
+import { isOnPage, nodeThreads, sharesMemory } from "./host.js";
+import { type ArenaRequest, REFUSED, type Report, type Request } from "./messages.js";
 import { modules } from "./module.js";
+import { inThisRealm } from "./realm.js";
 import { runtime } from "./runtime.js";
 import { Workspace } from "./workspace.js";
 
@@ -16,11 +18,6 @@ interface Handle {
 const BLOCKED = "If the page has a content security policy, add blob: to its worker-src directive.";
 
 const scriptUrls = new Map<string, string>();
-
-/** A page that is not cross-origin isolated may use a shared memory but not send it. */
-export function sharesMemory(): boolean {
-  return globalThis.crossOriginIsolated !== false;
-}
 
 export class Thread {
   readonly sharesMemory = sharesMemory();
@@ -41,7 +38,9 @@ export class Thread {
     try {
       this.#handle = this.#spawn();
     } catch (cause) {
-      throw new CoppiceError("WORKER_FAILED", `A worker could not start (${cause}). ${BLOCKED}`, { cause });
+      throw new CoppiceError("WORKER_FAILED", `A worker could not start (${cause}). ${adviceOn(cause)}`, {
+        cause,
+      });
     }
   }
 
@@ -90,7 +89,9 @@ export class Thread {
       let reason = "it exited.";
       // Inherited flags such as --input-type=module would change how the script is read.
       return new threads.Worker(this.script, { eval: true, execArgv: [] })
-        .on("message", (report: Report) => this.#receive(report))
+        .on("message", (report: object) =>
+          this.#receive((report instanceof Object ? report : inThisRealm(report)) as Report),
+        )
         .on("error", (error) => {
           reason = error.message;
         })
@@ -137,4 +138,11 @@ export class Thread {
     const error = new CoppiceError("WORKER_FAILED", `A worker stopped before it finished: ${reason}`);
     for (const { reject } of this.#awaited.splice(0)) reject(error);
   }
+}
+
+/** What to do about the error that kept a worker from starting. */
+function adviceOn(cause: unknown): string {
+  if (isOnPage()) return BLOCKED;
+  const isDenied = (cause as { code?: string }).code === "ERR_ACCESS_DENIED";
+  return `${isDenied ? "Start Node with --allow-worker, or" : "If this host has no workers,"} use fit in place of fitAsync, and so on.`;
 }

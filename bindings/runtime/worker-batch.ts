@@ -4,10 +4,11 @@
 import { CoppiceError } from "../base/errors.js";
 import { abortError } from "../base/progress.js";
 import { coreCount } from "./cores.js";
+import { sharesMemory } from "./host.js";
 import type { Batch, KernelJob } from "./job.js";
 import { type Claim, enqueue, shouldYield } from "./pool.js";
 import { TaskRanges } from "./task-ranges.js";
-import { sharesMemory, type Thread } from "./thread.js";
+import type { Thread } from "./thread.js";
 import { Workspace } from "./workspace.js";
 
 export class WorkerBatch implements Claim {

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -64,6 +64,7 @@ async function expectNodesResults(path) {
 describe("the packed package gives the same bits, and prints nothing,", () => {
   test("on workers as on the calling thread", () => {
     expect(expected.onWorkers).toEqual(expected.fitted);
+    expect(expected.served).toEqual(expected.predictions[3]);
     expect([expected.read, expected.imported]).toEqual([[{ a: 1.5, b: "x" }], [0, 1, 0]]);
   });
 
@@ -178,6 +179,17 @@ describe("a page", () => {
     },
   );
 
+  // Electron is not installed for this. Its pages are Chromium's, with a `process` like this one.
+  test("uses web workers where Node's are there but cannot start, as in Electron's renderer", async () => {
+    const page = script(
+      "electron",
+      `class Worker { constructor() { throw new Error("The V8 platform used by this instance of Node does not support creating Workers"); } }
+      globalThis.process = { type: "renderer", versions: { node: "22.20.0" }, getBuiltinModule: () => ({ Worker }) };
+      return (await new coppice.DecisionTreeRegressor().fitAsync([[1], [2]], [3, 4])).predict([[2]])[0];`,
+    );
+    expect(await outcomeOf(page)).toBe(4);
+  });
+
   test.each([
     ["script-src 'self'", /'wasm-unsafe-eval' to its script-src/],
     ["script-src 'self' 'wasm-unsafe-eval'", /blob: to its worker-src/],
@@ -220,6 +232,33 @@ test("coppice/queue fits files without BullMQ, and says how to install it for a 
     await startWorker({ url: "redis://queue.invalid" }).catch(({ message }) => console.log(message));`,
   );
   expect(await node("queue.js")).toMatch(/^5\n.*npm install bullmq ioredis$/);
+});
+
+describe.each(["browser", "commonjs"])("the bundles in dist/%s", (name) => {
+  const root = join(folder, "node_modules/coppice/dist", name);
+  const files = readdirSync(root, { recursive: true }).filter((file) => /\.c?js$/.test(file));
+  const code = files.map((file) => readFileSync(join(root, file), "utf8")).join("\n");
+
+  test("name each dependency that they hold, and come with its licence", () => {
+    const licences = readFileSync(join(root, "LICENSES.txt"), "utf8");
+    const { commander: _, ...dependencies } = JSON.parse(readFileSync("package.json", "utf8")).dependencies;
+    for (const each of [...Object.keys(dependencies), "d3-array", "fzstd", "assemblyscript"]) {
+      expect(code).toMatch(new RegExp(`^/\\*! Holds code of (.*, )?${each} `, "m"));
+      expect(licences).toContain(`==== ${each} `);
+    }
+    expect(licences).toContain(readFileSync("node_modules/pbf/LICENSE", "utf8").trim());
+  });
+
+  test("credit the data", () => {
+    expect(code).toMatch(/\/\*! Data: Breast Cancer.*Wolberg.*CC BY 4\.0/);
+    expect(code).toMatch(/\/\*! Data: Kaggle's Titanic/);
+  });
+});
+
+test("the browser build of coppice/predict is one file of at most 35 kB gzipped", () => {
+  const code = readFileSync(join(folder, "node_modules/coppice/dist/browser/predict.js"), "utf8");
+  expect(code).not.toContain("./chunk-");
+  expect(gzipSync(code).length).toBeLessThanOrEqual(35_000);
 });
 
 test("publint and attw find no fault", async () => {

@@ -28,28 +28,35 @@ export async function installPacked() {
 }
 
 /**
- * A user's program, without its imports. It uses every subpath, and every part of the core that takes a logarithm or
- * an exponential. A saved model ends with the checksum of all its bytes.
+ * A user's program, without its imports. It uses most subpaths, and every part of the core that takes a logarithm or
+ * an exponential.
  */
 export const PROGRAM = `
-export async function results() {
+export async function results({ hasWorkers = true } = {}) {
   const { X, y } = datasets.loadTitanic();
-  const checksum = (model) => coppice.saveModel(model).slice(-4).join();
+  const digest = async (model) =>
+    new Uint8Array(await crypto.subtle.digest("SHA-256", coppice.saveModel(model))).join();
+  const line = new coppice.LogisticRegression({ missing: "impute" });
+  const boosted = new coppice.HistGradientBoostingClassifier({ maxIter: 12 });
   const models = [
     new coppice.RandomForestClassifier({ nEstimators: 12, criterion: "entropy" }),
-    new coppice.HistGradientBoostingClassifier({ maxIter: 12 }),
+    boosted,
     new coppice.AdaBoostClassifier({ nEstimators: 5 }),
+    new coppice.CalibratedClassifierCV({ estimator: boosted.clone(), cv: 2 }),
+    line,
   ];
-  const onWorkers = await Promise.all(models.map((model) => model.clone().fitAsync(X, y, { threads: 2 })));
-  const line = new coppice.LogisticRegression({ missing: "impute" }).fit(X, y);
+  const fits = hasWorkers ? models.map((model) => model.clone().fitAsync(X, y, { threads: 2 })) : [];
+  const onWorkers = await Promise.all((await Promise.all(fits)).map(digest));
+  const rows = X.take([0, 1, 5]);
+  const file = await new Response(coppice.saveModel(models[3].fit(X, y), { compact: true })).arrayBuffer();
   return {
-    fitted: models.map((model) => checksum(model.fit(X, y))),
-    onWorkers: onWorkers.map(checksum),
-    line: checksum(line),
-    predictions: [...models, line].map((model) => model.predictProba(X.take([0, 1, 5])).toArray()),
-    read: csv.readCsv("a;b\\n1,5;x").toRecords(),
+    fitted: await Promise.all(models.map((model) => digest(model.fit(X, y)))),
+    onWorkers,
+    predictions: models.map((model) => model.predictProba(rows).toArray()),
+    served: predict.loadPredictor(file).predictProba(rows).toArray(),
+    read: csv.readCsv(await new Response("a;b\\n1,5;x").arrayBuffer()).toRecords(),
     plot: plot.plotImportances(models[0]),
-    imported: onnx.fromOnnx(onnx.toOnnx(models[0])).predict(X.take([0, 1, 5])),
+    imported: onnx.fromOnnx(onnx.toOnnx(models[0])).predict(rows),
   };
 }
 `;

@@ -1,0 +1,6 @@
+name: coppice-node-24
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - nodejs=24
