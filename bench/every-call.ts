@@ -4,6 +4,7 @@ import * as csv from "../addons/csv/index.js";
 import * as importers from "../addons/import/index.js";
 import * as onnx from "../addons/onnx/index.js";
 import * as plot from "../addons/plot/index.js";
+import * as predict from "../addons/predict/index.js";
 import * as sql from "../addons/sql/index.js";
 import { Random } from "../bindings/base/random.js";
 import * as c from "../bindings/index.js";
@@ -213,6 +214,12 @@ export function callsOn(shape: Shape): Record<string, Call> {
     (bytes) => c.loadModel(bytes),
   );
   after(
+    "loadPredictor",
+    ALL,
+    () => c.saveModel(tree()),
+    (bytes) => predict.loadPredictor(bytes),
+  );
+  after(
     "fromXgboost",
     TABLE,
     () => xgboostFile(shape.rows, shape.columns),
@@ -305,7 +312,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
   );
 
   const called = Object.keys(calls).map((name) => name.split(",")[0]);
-  const forgotten = Object.keys({ ...c, ...csv, ...importers, ...onnx, ...plot, ...sql }).filter(
+  const forgotten = Object.keys({ ...c, ...csv, ...importers, ...onnx, ...plot, ...predict, ...sql }).filter(
     (name) => !called.includes(name) && !SIZELESS.test(name),
   );
   if (forgotten.length > 0) throw new Error(`There is no call of ${forgotten.join(", ")}.`);

@@ -3,6 +3,7 @@ import * as csv from "coppice/csv";
 import * as importers from "coppice/import";
 import * as onnx from "coppice/onnx";
 import * as plot from "coppice/plot";
+import * as predict from "coppice/predict";
 import * as sql from "coppice/sql";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -11,7 +12,7 @@ import { sample, subject } from "../contract/subjects";
 import { attempt, checkFinite, fuzz, index, pick, REFUSED } from "./support";
 import { VALUES } from "./values";
 
-const FUNCTIONS = { ...core, ...csv, ...importers, ...onnx, ...plot, ...sql };
+const FUNCTIONS = { ...core, ...csv, ...importers, ...onnx, ...plot, ...predict, ...sql };
 
 const { X, y } = sample("two", { rowCount: 20 });
 const sizes = X.map(({ size }) => size ?? 0);
@@ -78,6 +79,7 @@ const CALLS = {
   ],
   shapValues: [forest, X, options("class background")],
   saveModel: [tree],
+  loadPredictor: [core.saveModel(tree)],
   loadModel: [core.saveModel(tree), core.DecisionTreeClassifier],
   readCsv: [
     "size,town\n1,a\n2,b",

@@ -5,6 +5,7 @@ import { loadPredictor } from "coppice/predict";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { SUBJECTS, sample, subject } from "../contract/subjects";
+import { VARIED } from "../import/support";
 import { edited, wrap } from "../persistence/files";
 import { expectError } from "../support/expect";
 import { answersOf, isServed } from "./answers";
@@ -58,6 +59,14 @@ describe("a predictor gives the bits of its model", () => {
     expect(expected.predict).toHaveLength(900);
     for (const saved of [saveModel(model).buffer, saveModel(model, { compact: true }), model.toJSON()])
       expect(answersOf(loadPredictor(saved), X)).toEqual(expected);
+  });
+
+  test.each(VARIED)("for $title from $maker", ({ open, rows }) => {
+    const model = open();
+    const expected = answersOf(model, rows);
+    expect(expected.predict).toHaveLength(rows.length);
+    for (const compact of [false, true])
+      expect(answersOf(loadPredictor(saveModel(model, { compact })), rows)).toEqual(expected);
   });
 
   test("and its errors, on input of every form and fault", () => {
