@@ -8,6 +8,8 @@ const text = (value: string): Sql => quoteText(value, "char");
 
 /** SQLite's parser may round the shortest digits of a float to its neighbour. 18 digits leave it no doubt. */
 function number(value: number): Sql {
+  // Older versions miss by more below 1e-290, whereas a product with a power of two is exact.
+  if (value !== 0 && Math.abs(value) < 1e-280) return `(${number(value * 2 ** 200)} * ${number(2 ** -200)})`;
   const digits = value.toPrecision(18).replace(/(\.\d+?)0+(?=e|$)/, "$1");
   return digits.includes(".") ? digits : `${digits}.0`;
 }

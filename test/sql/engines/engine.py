@@ -135,8 +135,13 @@ def spark(folder):
     os.environ.update(JAVA_HOME=f"{sys.prefix}/lib/jvm", SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
     from pyspark.sql import SparkSession
 
+    # It would print each error that a test expects.
+    logging.disable(logging.ERROR)
+
     settings = {
         "spark.driver.host": "127.0.0.1",
+        # The JVM's second compiler would take more time than it saves.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.log.level": "OFF",
