@@ -79,10 +79,9 @@ export class Query {
 
   /** Added in order, as `predict` adds them, so that the bits and the ties are the same. */
   sum(terms: readonly Sql[]): Sql {
-    // The test never fails. Spark would merge the layers into one deep sum if each total had a single use.
-    const add = (some: readonly Sql[]): Sql =>
-      cases(null, [[`${some[0]} IS NOT NULL`, some.join("\n    + ")]]);
-    return this.reduce([this.define(this.number(0)), ...terms], add);
+    if (terms.length === 0) return this.define(this.number(0));
+    const { flatSum } = this.dialect;
+    return flatSum ? this.define(flatSum(terms)) : this.reduce(terms, (some) => some.join("\n    + "));
   }
 
   /** Stops the query at a row that `predict` would refuse. */

@@ -70,6 +70,8 @@ export interface Dialect {
 
   /** `days` counts from 1970. */
   calendarPart(days: Sql, part: CalendarPart): Sql;
+  /** The terms added in order, where a chain of `+` would not do. */
+  flatSum?(terms: readonly Sql[]): Sql;
   greatest(values: readonly Sql[]): Sql;
   least(values: readonly Sql[]): Sql;
   /** A number in type, which stops the query with `message` if a row reaches it. */

@@ -1,5 +1,13 @@
 import type { Dialect, Sql } from "./dialect.js";
-import { chain, DECIMAL_PATTERN, namedOutputs, SOURCE, STANDARD, select, unicodeEscape } from "./standard.js";
+import {
+  DECIMAL_PATTERN,
+  namedOutputs,
+  SOURCE,
+  STANDARD,
+  select,
+  selectLayer,
+  unicodeEscape,
+} from "./standard.js";
 
 /** An escape string means the same under either setting of `standard_conforming_strings`. */
 function text(value: string): Sql {
@@ -10,7 +18,7 @@ function text(value: string): Sql {
 export const POSTGRESQL: Dialect = {
   ...STANDARD,
   title: "PostgreSQL",
-  limits: { comparisons: 1_000_000, columns: 1_664 },
+  limits: { comparisons: 500_000, columns: 1_664 },
 
   number: (value) => `${value}::float8`,
   text,
@@ -44,7 +52,9 @@ export const POSTGRESQL: Dialect = {
   // not set off its compiler, which takes far longer over a model than the rows do.
   statement({ table, layers, outputs }) {
     const packed = `ARRAY[${outputs.map(({ value }) => value).join(", ")}]::float8[]`;
-    const scores = chain(layers, [packed], { kept: ({ carried }) => carried, fence: "OFFSET 0" });
+    // Side by side, as the planner would copy nested layers once for each level. OFFSET keeps it from merging them.
+    const joined = layers.map((layer) => `(${selectLayer(layer, [])}\nOFFSET 0) AS ${layer.name}`);
+    const scores = `SELECT ${packed}\nFROM ${joined.join("\nCROSS JOIN LATERAL ")}`;
     const unpacked = namedOutputs(outputs, (i) => `scored.outputs[${i + 1}]`);
     return `${select([`${SOURCE}.*`, ...unpacked])}\nFROM ${table} AS ${SOURCE} CROSS JOIN LATERAL COALESCE((\n${scores}\n)) AS scored(outputs)`;
   },

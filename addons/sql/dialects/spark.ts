@@ -27,7 +27,7 @@ function qualifiedName(parts: readonly string[]): string {
 export const SPARK: Dialect = {
   ...STANDARD,
   title: "Spark",
-  limits: { comparisons: 100_000, columns: 10_000 },
+  limits: { comparisons: 50_000, columns: 10_000 },
 
   number: (value) => `${value}D`,
   text,
@@ -54,6 +54,9 @@ export const SPARK: Dialect = {
     `array_join(transform(regexp_extract_all(${value}, '(?s).', 0), letter -> ${map("letter")}), '')`,
 
   calendarPart: (days, part) => `CAST(${STANDARD.calendarPart(days, part)} AS DOUBLE)`,
+  // Spark interprets this function and all within it. It would compile a chain of + as one Java method, which runs
+  // out of memory at some thousands of splits.
+  flatSum: (terms) => `aggregate(array(${terms.join(",\n    ")}), 0D, (total, term) -> total + term)`,
   fail: (message) => `CAST(raise_error(${text(message)}) AS DOUBLE)`,
 
   statement({ table, layers, outputs }) {
