@@ -10,8 +10,8 @@ import type { ModelJson } from "./persistence/snapshot.js";
 
 export interface SaveOptions {
   /**
-   * Whether trees keep only what prediction needs. The file is several times smaller and predicts the same bits, but
-   * its model has no `featureImportances`, and its trees cannot be read or drawn. Default `false`.
+   * Keeps only the parts of each tree that prediction needs. The file is several times smaller, and predictions are
+   * identical. The loaded model has no `featureImportances`, and its trees cannot be read or drawn. Default `false`.
    */
   compact?: boolean;
 }

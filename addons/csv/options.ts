@@ -17,7 +17,7 @@ import { TABLE_RULES, type TableOptions } from "../../bindings/data/table.js";
 /** One value for every column, or values for some columns by name. */
 export type PerColumn<T> = T | Readonly<Record<string, T>>;
 
-/** Where a default is `null`, the file decides, and real doubt is an error that names the option. */
+/** An option that is `null` is detected from the file. If the file is ambiguous, the error names the option to set. */
 export interface CsvOptions extends TableOptions {
   /** The encoding of bytes: any label that `TextDecoder` knows. Default `"utf-8"`. */
   encoding?: string;

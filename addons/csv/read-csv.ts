@@ -10,13 +10,13 @@ import { takeSample } from "./sample.js";
 import { type CsvText, prepareText } from "./text.js";
 
 /**
- * Reads a CSV file's text or bytes into a table. It finds the delimiter, the header and each column's type.
- * Durations become minutes, and dates without an offset are UTC.
+ * Reads a CSV file's text or bytes into a table. It detects the delimiter, the header and each column's type. Durations
+ * become minutes, and dates without an offset are UTC.
  *
- * A column whose own cells settle no type stays unsettled. A fitted model reads it as it read its training cells, and
- * any other use of it throws `AMBIGUOUS_CSV` or `INVALID_CELL`.
+ * A column with ambiguous or invalid cells throws `AMBIGUOUS_CSV` or `INVALID_CELL` only when it is used. A fitted
+ * model can still read it, in the notation of its training data.
  *
- * `Row` tells the compiler the types of some columns, for `filter` and `withColumn`. It is not checked.
+ * `Row` declares the types of some columns, for `filter` and `withColumn`. It is not checked against the file.
  *
  * @throws CoppiceError `AMBIGUOUS_CSV` where the layout can be read in two ways, and `INVALID_CSV` where the file is
  * malformed. Every message gives the line and the option that settles it.

@@ -10,7 +10,9 @@ import { IMPORT_RULES } from "../../bindings/models/imported/options.js";
 export type ModelFile = Uint8Array | ArrayBuffer | string;
 
 export interface ImportOptions<L extends Label = Label> {
-  /** The kind of model that you expect, to have it checked and typed. Default `null`: what the file says. */
+  /**
+   * The task that you expect. It is checked against the file, and sets the result's type. Default `null`: the file's.
+   */
   task?: Task | null;
   /**
    * A name for each column, in the file's order. Default `null`: the file's own names, and where it has none, columns

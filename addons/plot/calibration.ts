@@ -30,8 +30,8 @@ const MOST_RADIUS = 8;
 const ZOOM_BELOW = 0.5;
 
 /**
- * The share of rows in a class against the probability that they were given, for one result or several by name. True
- * probabilities lie on the diagonal. The default `width` is 520.
+ * Observed against predicted probabilities, for one result or an object of named results. A well calibrated model lies
+ * on the diagonal. The default `width` is 520.
  *
  * @returns A standalone SVG.
  * @example plotCalibration(calibrationCurve(yTest, model.predictProba(XTest), { nBins: 10 }));

@@ -26,9 +26,11 @@ import {
 import { outputName } from "./units.js";
 
 export interface PlotCoefficientsOptions extends ListOptions, ClassNameOptions {
-  /** The class whose coefficients to draw. Default `null`: the later of two classes, and otherwise all. */
+  /** The class whose coefficients to draw. Default `null`: the second of two classes, or all if there are more. */
   class?: Label | null;
-  /** Draws each number's coefficient per standard deviation of its column, so that bars compare. Default `false`. */
+  /**
+   * Draws numeric coefficients per standard deviation of their columns, so that bars are comparable. Default `false`.
+   */
   standardize?: boolean;
 }
 

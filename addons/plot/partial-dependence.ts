@@ -19,7 +19,7 @@ import { thinnedRows } from "./thinning.js";
 import { outputName } from "./units.js";
 
 export interface PlotPartialDependenceOptions extends AxesOptions {
-  /** The most rows to draw on their own, where the result has them. More are thinned at random. Default 50. */
+  /** With `kind: "both"`, the most individual curves to draw. They are sampled at random. Default 50. */
   maxRows?: number;
 }
 

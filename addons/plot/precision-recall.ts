@@ -20,8 +20,8 @@ const PRECISION_RECALL: CurveKind<PrecisionRecallCurve> = {
 };
 
 /**
- * Precision against recall, for one result or several by name, as steps whose area is the average precision. Where all
- * have the same share of positive rows, a line shows that chance. The default `width` is 520.
+ * Precision against recall, for one result or an object of named results. The area under the steps is the average
+ * precision. A line shows chance, if all results have the same share of positive rows. The default `width` is 520.
  *
  * @returns A standalone SVG.
  * @example plotPrecisionRecall(precisionRecallCurve(yTest, forest.predictProba(XTest).forClass("fraud")));

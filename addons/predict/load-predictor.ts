@@ -8,7 +8,7 @@ import { decodeModel, type SavedModel } from "../../bindings/persistence/decode.
 import type { IntervalOptions, Intervals } from "../../bindings/predictor/decisions/intervals.js";
 import { open, Unopened } from "./kinds.js";
 
-/** What is left of a model for prediction. Each member gives the same bits, and errors, as that of the model itself. */
+/** A model that can only predict. Its results and errors are identical to those of the full model. */
 export interface Predictor {
   /** The name of the saved model's class. */
   readonly kind: string;
@@ -26,7 +26,8 @@ export interface Predictor {
 }
 
 /**
- * Opens a saved tree model, or a calibration, a tuned threshold, a conformal model or a search around one.
+ * Opens a saved tree model for prediction only. The model may be wrapped in `CalibratedClassifierCV`,
+ * `TunedThresholdClassifierCV`, `ConformalRegressor` or a search.
  *
  * @throws `"UNSUPPORTED"` for any other model, which `loadModel` opens.
  * @example const model = loadPredictor(await (await fetch("forest.coppice")).arrayBuffer());

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { grouped } from "../base/text.js";
 
-/** The sizes that Coppice refuses at once. docs/limits.md says how WebAssembly's 4 GiB sets them. */
+/** The largest sizes that Coppice accepts. They follow from WebAssembly's 4 GiB of memory; see docs/limits.md. */
 export const LIMITS = Object.freeze({
   rows: 5_000_000,
   columns: 1_000_000,

@@ -63,7 +63,9 @@ export class Probabilities<L extends Label = Label> extends Matrix {
     super(data, [data.length / classes.length, classes.length]);
   }
 
-  /** Each row's probability of `label`. Metrics score this array as that class's; a copy of it is plain numbers. */
+  /**
+   * Each row's probability of `label`. Metrics know which class this array is for, but not which class a copy is for.
+   */
   forClass(label: L): Float64Array {
     return withScoredClass(this.column(findClass(this.classes, label)), { label, classes: this.classes });
   }

@@ -13,7 +13,7 @@ const MAX_WEIGHT = 1e50;
 /** How much each row counts: numbers that are not negative and not all zero. */
 export type Weights = List<Cell>;
 
-/** `"balanced"` weighs each class by the inverse of its share. An object gives weights by label; the rest weigh 1. */
+/** `"balanced"` weights each class by the inverse of its share. An object gives weights by label; others get 1. */
 export type ClassWeight = "balanced" | Readonly<Record<string, number>> | null;
 
 export const aClassWeight: Rule<ClassWeight> = anyOf(

@@ -13,7 +13,7 @@ import type { Task } from "../data/task.js";
 import type { Weights } from "../data/weights.js";
 import type { EncodedColumn } from "./encode.js";
 
-/** Rows that a fit is judged on and does not learn from. */
+/** Held-out rows, on which a fit is scored but not trained. */
 export interface Validation {
   X: TableInput;
   y: Target;

@@ -34,12 +34,14 @@ export interface PartialDependenceOptions {
   /** `"both"` also keeps each row's own curve. Default `"average"`. */
   kind?: "average" | "both";
   /**
-   * `"brute"` predicts every row at every point. `"auto"`, the default, gives the same answer, and shares work in tree
-   * models. `"recursion"` averages a tree model over its training rows as its nodes' weights remember them, and uses `X`
-   * only for the grid; for boosting it gives the raw score.
+   * `"brute"` predicts every row at every grid point. `"auto"`, the default, gives the same result, and is faster for
+   * tree models. `"recursion"` averages a tree model over its training rows, using the weights in its nodes. It uses
+   * `X` only for the grid, and for boosting gives the raw score.
    */
   method?: "auto" | "brute" | "recursion";
-  /** The class whose probability is followed. Needed beyond two classes; with two, the default is the second. */
+  /**
+   * The class whose probability is averaged. Required with more than two classes; with two, the default is the second.
+   */
   class?: Label | null;
   sampleWeight?: Weights | null;
 }

@@ -22,11 +22,11 @@ import { type OutputUnit, rawUnit } from "./units.js";
 import { sourceColumns, unwrap } from "./unwrap.js";
 
 export interface ShapOptions {
-  /** The class to explain. Needed beyond two classes; with two, the default is the second. */
+  /** The class to explain. Required with more than two classes; with two, the default is the second. */
   class?: Label | null;
   /**
-   * Rows that stand for "this column is not known". About 100 are usually enough, and time grows with their number.
-   * Default `null`: the training rows, as the model remembers them.
+   * The rows over which an unknown column is averaged. About 100 are usually enough, and the time grows with their
+   * number. Default `null`: the training rows, through the statistics that the model stores.
    */
   background?: TableInput | null;
 }
@@ -73,8 +73,8 @@ export const SHAP_RULES: OptionRules<ShapOptions> = {
 };
 
 /**
- * Shares out each prediction among the columns, exactly. It takes a tree model, a linear model, or a pipeline, search
- * or selector that ends in one.
+ * Computes exact SHAP values: how much each column contributes to each prediction. It takes a tree model, a linear
+ * model, or a pipeline, search or selector that ends in one.
  *
  * @example const { values, baseValue } = shapValues(forest, XTest);
  */

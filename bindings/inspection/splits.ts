@@ -54,7 +54,7 @@ export interface ColumnSplit {
   categories: string[] | null;
   /** The two sides' impurities, averaged by weight. */
   impurity: number;
-  /** How much lower that is than the impurity with no split. */
+  /** The impurity before the split, minus the impurity after it. */
   gain: number;
   leftRows: number;
   rightRows: number;
@@ -66,9 +66,8 @@ const RULES: OptionRules<ImpurityOptions> = {
 };
 
 /**
- * The impurity that is left when the rows with `x <= cutoff` are set apart from the rest: the two sides' impurities,
- * averaged by weight. For text, `cutoff` is the category, or the categories, to set apart. Missing values join the
- * side that suits them better, as in a tree.
+ * The weighted mean impurity of the two sides of a split at `x <= cutoff`. For text, `cutoff` is the category or
+ * categories on one side. Missing values go to the side that gives the lower impurity, as in a tree.
  *
  * @example splitImpurity([1, 2, 3, 4], [0, 0, 1, 0], 2.5); // 0.25
  */

@@ -18,8 +18,8 @@ import { meanError } from "./regression.js";
 
 export interface ProbabilityOptions extends MetricOptions {
   /**
-   * The class whose probabilities these are, which is then set against all others. Those from `forClass` know theirs.
-   * By default it is the later of two classes, but a plain list beside text labels needs it.
+   * The class that the probabilities are for, which is scored against all others. A result of `forClass` needs none.
+   * The default is the second of two classes, but a plain list with text labels requires this option.
    */
   posLabel?: Label | null;
 }
@@ -27,7 +27,7 @@ export interface ProbabilityOptions extends MetricOptions {
 export interface CalibrationCurveOptions extends ProbabilityOptions {
   /** Default 5. */
   nBins?: number;
-  /** Bins of equal width (`"uniform"`, the default), or of equal rows, which suit a rare class. */
+  /** `"uniform"`, the default, gives bins of equal width. `"quantile"` gives equal counts, which suits a rare class. */
   strategy?: "uniform" | "quantile";
 }
 
@@ -54,8 +54,8 @@ const CURVE_RULES: OptionRules<CalibrationCurveOptions> = {
 };
 
 /**
- * The mean squared distance of the probabilities from what happened: 0 is perfect. For two classes it is at most 1.
- * For more, pass the whole result of `predictProba`: it is then summed over the classes, and at most 2.
+ * The mean squared error of predicted probabilities, where 0 is perfect. For two classes it is at most 1. For more,
+ * pass the whole result of `predictProba`. The error is then summed over the classes, and is at most 2.
  *
  * @example brierScoreLoss([0, 1], [0.5, 0.5]); // 0.25
  */
@@ -77,7 +77,7 @@ export function brierScoreLoss(truth: Target, probabilities: Scores, options?: P
 }
 
 /**
- * Sorts rows into bins by their probability of one class, and compares it with the share that is in the class.
+ * Bins the rows by their predicted probability of one class, and gives the observed share of that class in each bin.
  *
  * @example const { probPred, probTrue } = calibrationCurve(yTest, model.predictProba(XTest), { nBins: 10 });
  */

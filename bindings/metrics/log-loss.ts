@@ -10,7 +10,7 @@ import { classColumns, hasClassColumns, type Scores, truthFor } from "./class-sc
 import { LABELS, METRIC_RULES, type MetricOptions, type WeightedOptions, withScoredRows } from "./options.js";
 
 export interface LogLossOptions extends MetricOptions {
-  /** All the classes, sorted as the columns are, where `truth` may lack some. The result of `predictProba` needs none. */
+  /** All the classes, sorted, in case `truth` lacks some. Not needed with the result of `predictProba`. */
   labels?: readonly Label[] | null;
 }
 

@@ -11,7 +11,7 @@ import { PresentRows } from "../data/present.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 
 export interface MetricOptions {
-  /** How much each row counts. A row of weight 0 is absent. */
+  /** How much each row counts. A row of weight 0 is ignored. */
   sampleWeight?: Weights | null;
 }
 

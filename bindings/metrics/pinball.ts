@@ -13,7 +13,8 @@ export interface PinballOptions extends MetricOptions {
 const RULES: OptionRules<PinballOptions> = { ...METRIC_RULES, alpha: [numberFrom(0, 1), 0.5] };
 
 /**
- * The loss that the quantile `alpha` makes least: a unit too low costs `alpha`, and a unit too high 1 − `alpha`.
+ * The loss for predictions of the quantile `alpha`. Each unit too low costs `alpha`, and each unit too high 1 −
+ * `alpha`.
  *
  * @example meanPinballLoss([10], [6], { alpha: 0.75 }); // 3
  */

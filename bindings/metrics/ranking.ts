@@ -31,8 +31,8 @@ import { countByThreshold, type ThresholdCounts } from "./thresholds.js";
 
 export interface RankingOptions extends MetricOptions {
   /**
-   * The class that high scores stand for, which is then set against all others. Scores from `forClass` know
-   * theirs. For others it is by default the later of two sorted classes for ROC, and `1` or `true` for precision and recall.
+   * The positive class, which is scored against all others. A result of `forClass` needs none. Otherwise the default is
+   * the second of two sorted classes for ROC, and `1` or `true` for precision and recall.
    */
   posLabel?: Label | null;
 }
@@ -48,7 +48,7 @@ export interface RocAucOptions extends AveragedRankingOptions {
 }
 
 export interface RocCurveOptions extends RankingOptions {
-  /** Leaves out the points in the middle of an even, straight run. Default `true`. */
+  /** Leaves out evenly spaced points on a straight stretch, which do not change the curve. Default `true`. */
   dropIntermediate?: boolean;
 }
 
@@ -63,7 +63,7 @@ export interface RocCurve {
   auc: number;
 }
 
-/** `thresholds` rise. The other two have one more point at the end: precision 1 at recall 0. */
+/** `thresholds` is ascending. `precision` and `recall` have one extra point at the end: precision 1 at recall 0. */
 export interface PrecisionRecallCurve {
   precision: Float64Array;
   recall: Float64Array;

@@ -18,9 +18,9 @@ import { kernelArray } from "../runtime/kernel-array.js";
 import { quantileEdges } from "./quantile-edges.js";
 
 export interface StabilityOptions {
-  /** How many bins of equal rows in `expected` a column of numbers or dates is cut into. Default 10. */
+  /** How many bins a numeric or date column is cut into, at the quantiles of `expected`. Default 10. */
   nBins?: number;
-  /** How much each row of that table counts. A row of weight 0 is absent. */
+  /** How much each row of that table counts. A row of weight 0 is ignored. */
   expectedWeight?: Weights | null;
   actualWeight?: Weights | null;
 }
@@ -48,8 +48,8 @@ const RULES: OptionRules<StabilityOptions> = {
 };
 
 /**
- * For each column of `expected`, how far the shares of its bins or categories have moved in `actual`, which is read as
- * a model fitted on `expected` would read it. Missing values are a bin of their own. `console.table` prints it well.
+ * Measures drift: how far each column's distribution in `actual` differs from that in `expected`. `actual` is read as a
+ * model fitted on `expected` would read it. Missing values have their own bin. Print the result with `console.table`.
  *
  * @example populationStabilityIndex(XTrain, XThisMonth).filter(({ psi }) => psi > 0.25);
  */

@@ -38,7 +38,8 @@ export function moduleOf(part: keyof Parts, inlined = ESSENTIALS): WebAssembly.M
 }
 
 /**
- * Hands in the compiled `coppice/coppice.wasm`, for hosts that forbid compiling at run time. Call it before any other use.
+ * Supplies the compiled `coppice/coppice.wasm`, for hosts that forbid compiling at run time. Call it before any other
+ * use.
  *
  * @example import wasm from "coppice/coppice.wasm"; setWasmModule(wasm);
  */

@@ -17,7 +17,7 @@ import { readGraph } from "./graph.js";
 import { producerOf } from "./producers.js";
 
 export interface FromOnnxOptions {
-  /** The kind of model that you expect, to have it checked and typed. Default `null`: either. */
+  /** The task that you expect. It is checked against the file, and sets the result's type. Default `null`: either. */
   task?: Task | null;
   /**
    * A name for each column, in the file's order. Rows are then matched by name. Default `null`: the file's own

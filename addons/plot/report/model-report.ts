@@ -49,9 +49,9 @@ export interface ModelReportOptions extends ClassNameOptions {
   title?: string | null;
   /** What to call `y`. Default `null`: "the target". */
   target?: string | null;
-  /** Sentences for the reader to know first, such as which rows were left out. Default none. */
+  /** Sentences to show near the top, such as which rows were left out. Default none. */
   notes?: readonly string[];
-  /** The class whose chances are followed. Default `null`: the rarer of two, and of more, no single one. */
+  /** The class whose probability is plotted. Default `null`: the rarer of two. With more, each plot chooses its own. */
   class?: Label | null;
   /** Default none. */
   sections?: readonly ReportSection[];
@@ -79,8 +79,8 @@ const MAX_ROWS = 100_000;
 const MAX_CELLS = 10_000_000;
 
 /**
- * One page on how good a fitted model is on `X` and `y`, for a reader who knows no statistics: its scores beside a
- * baseline's, its mistakes, the columns that matter and how, and the data.
+ * A report on how well a fitted model does on `X` and `y`, for a reader who knows no statistics. It shows the scores
+ * against a baseline, the mistakes, the most important columns and their effects, and a summary of the data.
  *
  * @returns An HTML document that needs no other file, no script and no network.
  * @example writeFileSync("report.html", modelReport(model, XTest, yTest, { heldOut: true, target: "price" }));

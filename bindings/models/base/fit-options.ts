@@ -12,7 +12,7 @@ export interface GroupedFitOptions extends FitOptions {
 }
 
 export interface ValidatedFitOptions extends GroupedFitOptions {
-  /** Rows for the last step's early stopping. The steps before it transform them, and samplers leave them alone. */
+  /** Validation rows for the last step's early stopping. Earlier steps transform them, and samplers skip them. */
   validation?: Validation | null;
 }
 

@@ -13,7 +13,7 @@ import type { Fitted, TargetOf, WithLabels } from "./label-types.js";
 import { Model } from "./model.js";
 
 export interface FitOptions {
-  /** How much each row counts. A row of weight 0 is absent: none of its cells is read. */
+  /** How much each row counts. A row of weight 0 is ignored, and its cells are not read. */
   sampleWeight?: Weights | null;
 }
 

@@ -27,7 +27,7 @@ export type Trend = (typeof TRENDS)[number];
 /** A value of a variable: a number, a category, or a date or duration as text. */
 export type BinValue = number | string;
 
-/** Values that each get a bin, or by its name the values of each bin. */
+/** A list of values that each get their own bin, or an object of named bins with the values of each. */
 export type SpecialValues = readonly BinValue[] | Readonly<Record<string, readonly BinValue[]>>;
 
 /** Ascending cuts, or for text the categories of each bin. */
@@ -35,20 +35,23 @@ export type Cuts = readonly BinValue[] | Float64Array | readonly (readonly BinVa
 
 /** The options that may differ from column to column. */
 export interface ColumnCutOptions {
-  /** The most bins, beside those of special and missing values. `"auto"` picks a count by cross-validation. Default 5. */
+  /**
+   * The most bins, not counting those of special and missing values. `"auto"` chooses by cross-validation. Default 5.
+   */
   nBins?: number | "auto";
   /** The most bins that `"auto"` tries. Default 10. */
   maxBins?: number;
   /** `"greedy"` takes a decision tree's cuts, and `"optimal"` those with the least error. Default `"greedy"`. */
   method?: "greedy" | "optimal";
   /**
-   * The least share of all rows, or of their weight, in a bin of ordinary values. Where one value is so common that this
-   * would allow no cut, it is still cut from the others. Default `"auto"`: 2%, or in a small table 30 rows, up to 5%.
+   * The smallest share of the rows, or of their weight, in a bin of ordinary values. A value that is so common that no
+   * cut would be allowed is still separated from the others. Default `"auto"`: 2%, or in a small table 30 rows, up to
+   * 5%.
    */
   minBinShare?: number | "auto";
   /**
-   * The trend that the means must follow. `"auto"` takes the better of increasing and decreasing, and `null` allows any
-   * means. `"simplest"`, the default, lets them change direction only where chance would not explain it.
+   * The trend that the bins' means must follow. `"auto"` takes the better of increasing and decreasing, and `null`
+   * imposes none. `"simplest"`, the default, allows a change of direction only if it is too large to be chance.
    */
   monotonic?: Trend | "auto" | "simplest" | null;
   /** How many cuts the optimal search considers, beside the greedy ones, in a column that allows more. Default 500. */
@@ -70,8 +73,8 @@ export interface CutOptions extends ColumnCutOptions {
 /** The options that `TreeBinner` and `TreeDiscretizer` share. */
 export interface BinningOptions extends CutOptions {
   /**
-   * By default that of the pipeline around it. Failing that, text, booleans or two values in `y` mean classes, and
-   * other numbers regression, but a few whole numbers from 0 or 1 need this option.
+   * By default, the task of the enclosing pipeline, or else it is inferred from `y`. Text, booleans or two values mean
+   * classification, and other numbers regression. A `y` such as 0, 1, 2, 3 is ambiguous, and requires this option.
    */
   task?: Task | null;
   /** How many folds `nBins: "auto"` uses. Default 5. */
@@ -84,7 +87,7 @@ export interface ColumnOptions extends ColumnCutOptions {
   categorical?: boolean;
 }
 
-/** By a column's name, the options in which it differs from the others. */
+/** Options for single columns, by column name. */
 export type ByColumn = Readonly<Record<string, ColumnOptions>>;
 
 export const MAX_BINS = 1_024;

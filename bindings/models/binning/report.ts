@@ -20,8 +20,8 @@ export interface Bin {
   /** The cut above the bin, which belongs to it, or the greatest value for the last. `NaN` as for `lower`. */
   upper: number;
   /**
-   * All the categories in the bin, the commonest first. `"(other)"` is the pool of those with too few rows to be told
-   * apart. Empty unless the variable is text.
+   * All the categories in the bin, commonest first. `"(other)"` stands for the pooled rare ones. Empty unless the
+   * variable is text.
    */
   categories: string[];
   /** The special values in the bin, which for dates are milliseconds since 1970. Empty for any other bin. */

@@ -32,7 +32,7 @@ export interface TreeDiscretizerOptions extends BinningOptions {
   columns?: readonly ColumnKey[] | null;
   /** Columns of numeric codes, to be grouped like text. Default none. */
   categorical?: readonly ColumnKey[];
-  /** By a column's name, the options in which it differs, as in `{ age: { cuts: [25, 40] } }`. Default none. */
+  /** Options for single columns, by name, as in `{ age: { cuts: [25, 40] } }`. Default none. */
   byColumn?: ByColumn;
 }
 
@@ -102,7 +102,7 @@ export class TreeDiscretizer extends TableModel<TreeDiscretizerOptions, Discreti
     return new Table(columns, table.rowCount, schema.hasNames);
   }
 
-  /** A binner for each binned column, by name. They are copies: refitting one does not reach this model. */
+  /** A binner for each binned column, by name. They are copies, so refitting one does not change this model. */
   get binners(): Record<string, TreeBinner> {
     return binnersOf(this.state, this.options);
   }

@@ -52,8 +52,8 @@ const RULES: OptionRules<AdaBoostOptions> = {
 };
 
 /**
- * Small trees, each grown with more weight on the rows that those before it got wrong, that vote on a class (SAMME).
- * `L` is the type of the labels.
+ * AdaBoost (SAMME): small trees that vote on a class. Each tree gives more weight to the rows that earlier trees got
+ * wrong. `L` is the type of the labels.
  */
 export class AdaBoostClassifier<L extends Label = Label> extends /* @__PURE__ */ classifierOf(
   TreeModel<AdaBoostOptions, AdaBoostState>,
@@ -75,7 +75,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends /* @__PURE__ */
     return this.state.weights.slice();
   }
 
-  /** The share of its round's weight that each tree got wrong. */
+  /** Each tree's error rate, under the row weights of its round. */
   get estimatorErrors(): Float64Array {
     return this.state.errors.slice();
   }

@@ -23,7 +23,7 @@ import {
 } from "./boosting-options.js";
 import type { LossOptions } from "./boosting-plan.js";
 
-/** These describe the problem. How to fit it, AutoBoost chooses. */
+/** These options describe the problem. AutoBoost chooses the settings of the fit itself. */
 export type AutoBoostOptions = Pick<BoostingOptions, "monotonicCst" | "categorical" | "randomState">;
 export type AutoBoostClassifierOptions = AutoBoostOptions & Pick<BoostingClassifierOptions, "classWeight">;
 export type AutoBoostRegressorOptions = AutoBoostOptions &
@@ -40,8 +40,8 @@ export abstract class AutoBoost<Options extends AutoBoostOptions = AutoBoostOpti
   AutoBoostState
 > {
   /**
-   * Accuracy or R² on the rows that were held out inside the fit. Those rows also chose the number of rounds, which
-   * flatters it slightly, and the models that scored them saw fewer rows than the final one, which does the opposite.
+   * Accuracy or R² on the rows that were held out inside the fit. It is slightly optimistic, because those rows also
+   * chose the blend of models and, on a large table, the number of rounds. For an unbiased score, use `crossValScore`.
    */
   get cvScore(): number {
     return this.state.cvScore;
@@ -79,8 +79,8 @@ export abstract class AutoBoost<Options extends AutoBoostOptions = AutoBoostOpti
 }
 
 /**
- * Gradient boosting that needs no tuning: it mixes several models, and counts their rounds on folds of its own.
- * `L` is the type of the labels.
+ * Gradient boosting that needs no tuning. It blends several models, and chooses their numbers of rounds by
+ * cross-validation. `L` is the type of the labels.
  *
  * @example const model = await new AutoBoostClassifier().fitAsync(X, y); model.cvScore;
  */

@@ -17,7 +17,7 @@ import type { LossOptions } from "./boosting-plan.js";
 enableScanning();
 
 export interface BoostingFitOptions extends GroupedFitOptions {
-  /** The rows on which to stop early, in place of a share of `X`. */
+  /** The validation rows for early stopping. By default they are drawn from `X`. */
   validation?: Validation | null;
 }
 
@@ -30,8 +30,8 @@ export abstract class BoostedModel<Options extends object, State extends TreeMod
   protected override readonly weighsTreesEqually = false;
 
   /**
-   * The trees, a round at a time; beyond two classes, a round has one per class. Each predicts what it adds to the raw
-   * score, the learning rate included.
+   * The trees, in the order of their rounds. With more than two classes, each round has one tree per class. A tree
+   * predicts its contribution to the raw score, already multiplied by the learning rate.
    */
   get estimators(): readonly DecisionTreeRegressor[] {
     return this.treeEstimators(() => new DecisionTreeRegressor());

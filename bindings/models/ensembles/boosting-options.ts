@@ -18,7 +18,7 @@ import { type Amount, aFeatureAmount } from "../trees/options.js";
 import { MONOTONIC, type MonotonicConstraints } from "../trees/training.js";
 
 export interface BoostingOptions {
-  /** How much of each tree's correction is taken. Default 0.1. */
+  /** Scales each tree's correction. Default 0.1. */
   learningRate?: number;
   /** The most rounds. A round adds one tree, or one per class beyond two classes. Default 100. */
   maxIter?: number;
@@ -28,23 +28,29 @@ export interface BoostingOptions {
   maxDepth?: number | null;
   /** The fewest rows in a leaf. Default `"auto"`: 20, or a tenth of the rows where that is less. */
   minSamplesLeaf?: number | "auto";
-  /** Shrinks the values of leaves with little evidence. Default `"auto"`: 3, and less where weights are below 1. */
+  /** Shrinks the values of small leaves. Default `"auto"`: 3, or less if the weights are below 1. */
   l2Regularization?: number | "auto";
   /** The share of the rows that each tree draws, without replacement. Default 1. */
   subsample?: number;
   /** How many columns are drawn at each split. Default `"all"`. */
   maxFeatures?: Amount | "sqrt" | "log2";
-  /** `"random"` tries one random cut of each column, in place of all. Default `"best"`. */
+  /** `"random"` tries one random threshold per column instead of all. Default `"best"`. */
   splitter?: "best" | "random";
   /** The most bins of a column of numbers, beside the one for missing values. Default 255. */
   maxBins?: number;
-  /** In a column with more categories, a split pays for the gain that chance gives; `null` for no limit. Default 8. */
+  /**
+   * In a column with more categories, a split's gain is reduced by the gain expected from chance. `null` turns this
+   * off. Default 8.
+   */
   maxExactCategories?: number | null;
   /** Columns that predictions may only rise (1) or fall (-1) with, by position or name. Default `null`. */
   monotonicCst?: MonotonicConstraints;
   /** Columns of numeric codes to treat as categories. Text columns always are. Default none. */
   categorical?: readonly ColumnKey[];
-  /** Whether to hold rows out, and keep the round at which their loss is least. Default `"auto"`: above 10,000 rows. */
+  /**
+   * Whether to hold out rows, and stop at the round with their lowest loss. Default `"auto"`: on above 10,000 rows, or
+   * if `fit` is given `validation`.
+   */
   earlyStopping?: boolean | "auto";
   /** The share of the rows that early stopping holds out. Default 0.1. */
   validationFraction?: number;

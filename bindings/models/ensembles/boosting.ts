@@ -35,7 +35,7 @@ export abstract class HistGradientBoosting<
     return members.length / baseline.length;
   }
 
-  /** The held-out rows' loss, negated, at the start and after each round. Empty without early stopping. */
+  /** The negative held-out loss before the first round and after each kept round. Empty without early stopping. */
   get validationScore(): Float64Array {
     return this.state.validationScore.slice();
   }
@@ -85,7 +85,8 @@ export abstract class HistGradientBoosting<
 }
 
 /**
- * Small trees on binned columns, each correcting those before it, that predict a class. `L` is the type of the labels.
+ * Gradient boosting for classification: small trees on binned columns, each correcting the errors of the earlier ones.
+ * `L` is the type of the labels.
  *
  * @example new HistGradientBoostingClassifier().fit(XTrain, yTrain).predictProba(XTest).forClass(1);
  */
@@ -117,7 +118,7 @@ export class HistGradientBoostingClassifier<L extends Label = Label> extends /* 
   }
 }
 
-/** Small trees on binned columns, each correcting those before it, that predict a number. */
+/** Gradient boosting for regression: small trees on binned columns, each correcting the errors of the earlier ones. */
 export class HistGradientBoostingRegressor extends /* @__PURE__ */ regressorOf(
   HistGradientBoosting<BoostingRegressorOptions>,
 ) {

@@ -62,12 +62,14 @@ export interface ForestClassifierOptions extends ForestOptions {
   criterion?: ClassCriterion;
   /** `"balanced_subsample"` balances each tree's own sample. Default `null`: every class weighs 1. */
   classWeight?: ClassWeight | "balanced_subsample";
-  /** Whether each tree leaves out part of the lighter classes' rows, where classes differ in weight. Default `true`. */
+  /**
+   * Whether each tree skips some rows of the classes with lower weight, so that weights take effect. Default `true`.
+   */
   undersample?: boolean;
 }
 
 export interface ForestRegressorOptions extends ForestOptions {
-  /** The error that splits lower. Default `"squared_error"`. */
+  /** The error that splits minimise. Default `"squared_error"`. */
   criterion?: RegressionCriterion;
 }
 

@@ -11,7 +11,7 @@ import { Folds } from "./folds.js";
 import { GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold } from "./k-fold.js";
 import { TimeSeriesSplit } from "./time-series-split.js";
 
-/** A count of folds, a way to make them, or a list of them with the positions of their rows in `X`. */
+/** A number of folds, a splitter such as `KFold`, or a list of `{ train, test }` with row positions in `X`. */
 export type Cv =
   number | Folds | readonly { readonly train: ArrayLike<number>; readonly test: ArrayLike<number> }[];
 

@@ -14,7 +14,7 @@ export interface TimeSeriesSplitOptions {
   nSplits?: number;
   /** How many rows are left out between a fold's training rows and its test rows. Default 0. */
   gap?: number;
-  /** The rows that each fold tests. Default `null`: all the rows over `nSplits` + 1. */
+  /** How many rows each fold tests. Default `null`: the number of rows divided by `nSplits` + 1. */
   testSize?: number | null;
   /** The most training rows, which are the latest. Default `null`, no limit. */
   maxTrainSize?: number | null;
@@ -28,8 +28,8 @@ const RULES: OptionRules<TimeSeriesSplitOptions> = {
 };
 
 /**
- * Folds that fit on earlier rows and test on later ones. Rows are ordered by `time`, or without it taken to be in order.
- * Rows of one time stay on one side.
+ * Folds that train on earlier rows and test on later ones. Rows are ordered by `time`, or else assumed to be in order.
+ * Rows with equal times stay together.
  */
 export class TimeSeriesSplit extends Folds<TimeSeriesSplitOptions> {
   /** @internal */

@@ -41,7 +41,7 @@ export interface LogisticRegressionOptions extends LinearOptions {
    * `coef` is still per unit of the original column. Default `false`.
    */
   standardize?: boolean;
-  /** Default `null`: every class weighs the same per row. */
+  /** `"balanced"`, or weights by label. Default `null`: every class has weight 1. */
   classWeight?: ClassWeight;
   /** The most Newton steps to take before giving up with an error. Default 100. */
   maxIter?: number;
@@ -82,7 +82,7 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
     super(RULES, options);
   }
 
-  /** A row per class and a column for each of `coefNames`. Two classes have one row, for the later class. */
+  /** A row per class and a column for each of `coefNames`. Two classes have one row, for the second class. */
   get coef(): Matrix {
     const { equation } = this.state;
     return new Matrix(equation.coef(), [equation.outputCount, equation.terms.count]);
@@ -169,7 +169,7 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
     });
   }
 
-  /** Each row's score for each row of `coef`. With two classes, that is the log odds of the later one. */
+  /** Each row's raw score for each row of `coef`. With two classes, that is the log odds of the second class. */
   decisionFunction(X: TableInput): Matrix {
     const { equation } = this.state;
     const scores = equation.apply(X, this.options.missing);

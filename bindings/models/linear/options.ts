@@ -6,14 +6,14 @@ import type { ColumnKey } from "../../data/names.js";
 import { CATEGORICAL } from "../../data/schema.js";
 
 export interface LinearOptions {
-  /** With `false`, a row of zeros scores 0. Default `true`. */
+  /** With `false`, the intercept is 0. Default `true`. */
   fitIntercept?: boolean;
   /**
    * How missing values are treated. With `"impute"`, a missing number is its column's training mean and missing text
    * is a category of its own. Default `"error"`.
    */
   missing?: "error" | "impute";
-  /** Columns of numeric codes that are to get a coefficient per value, as text does. Default none. */
+  /** Numeric columns to treat as categorical, with one coefficient per value. Default none. */
   categorical?: readonly ColumnKey[];
 }
 

@@ -16,11 +16,11 @@ export interface Coefficient {
   /** The ends of the 95% interval of `coef`. */
   readonly lower: number | null;
   readonly upper: number | null;
-  /** The chance of a coefficient this far from 0, in either direction, if the true one were 0. */
+  /** The two-sided p-value of the test that the true coefficient is 0. */
   readonly pValue: number | null;
   /** `coef` times its column's standard deviation, which compares columns in different units. `null` for a category. */
   readonly perStandardDeviation: number | null;
-  /** Classifiers only: the class that it speaks for. Of two classes, that is the later one. */
+  /** Classifiers only: the class that the coefficient is for. With two classes, that is the second. */
   readonly class?: Label;
   /** Classifiers only: `exp(coef)`, the factor by which one unit multiplies the odds. */
   readonly oddsRatio?: number;

@@ -23,7 +23,7 @@ export interface DateFeaturesOptions {
   columns?: readonly ColumnKey[] | null;
   /** Default `"auto"`: `year`, `month`, `day`, `weekday` and `timeOfDay`, without those that have one value in `fit`. */
   parts?: readonly DatePart[] | "auto";
-  /** Whether a date stays beside its parts. Default `false`. */
+  /** Whether to keep the date column as well as its parts. Default `false`. */
   keepOriginal?: boolean;
 }
 

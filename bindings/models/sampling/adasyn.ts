@@ -7,7 +7,7 @@ import { OVERSAMPLER_RULES, Oversampler, type OversamplerOptions } from "./overs
 import type { Parents } from "./synthetic-rows.js";
 
 export interface ADASYNOptions extends OversamplerOptions {
-  /** How many neighbours say how hard a row is, and how many a new row may head for. Default 5. */
+  /** How many neighbours are used to rate a row's difficulty, and to choose from for a new row. Default 5. */
   nNeighbors?: number;
 }
 

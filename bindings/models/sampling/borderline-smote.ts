@@ -10,7 +10,9 @@ import { drawPositions, type Parents } from "./synthetic-rows.js";
 export interface BorderlineSMOTEOptions extends SMOTEOptions {
   /** How many neighbours, of any class, decide whether a row is on the border. Default 10. */
   mNeighbors?: number;
-  /** `"borderline-2"` also heads for neighbours of other classes, less than halfway. Default `"borderline-1"`. */
+  /**
+   * `"borderline-2"` also blends with neighbours of other classes, going less than halfway. Default `"borderline-1"`.
+   */
   kind?: "borderline-1" | "borderline-2";
 }
 

@@ -25,7 +25,7 @@ import { appendSyntheticRows, type Parents } from "./synthetic-rows.js";
 export interface OversamplerOptions {
   /** Which classes grow, and how far. Default `"auto"`: every class, to the size of the largest. */
   samplingStrategy?: SamplingStrategy;
-  /** Measures each column in its standard deviations when finding neighbours, so that units do not matter. Default `true`. */
+  /** Standardises the columns to find neighbours, so that their units do not matter. Default `true`. */
   standardize?: boolean;
   /** Columns of numeric codes, which like text and booleans are never blended. Default none. */
   categorical?: readonly ColumnKey[];

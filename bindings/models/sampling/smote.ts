@@ -5,7 +5,7 @@ import { OVERSAMPLER_RULES, Oversampler, type OversamplerOptions } from "./overs
 import { drawPositions, type Parents } from "./synthetic-rows.js";
 
 export interface SMOTEOptions extends OversamplerOptions {
-  /** How many of a row's nearest neighbours a new row may head for. Default 5. */
+  /** How many of a row's nearest neighbours to choose from for a new row. Default 5. */
   kNeighbors?: number;
 }
 

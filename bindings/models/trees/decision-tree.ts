@@ -47,7 +47,7 @@ export interface DecisionTreeClassifierOptions extends DecisionTreeOptions {
 }
 
 export interface DecisionTreeRegressorOptions extends DecisionTreeOptions {
-  /** The error that splits lower. Default `"squared_error"`. */
+  /** The error that splits minimise. Default `"squared_error"`. */
   criterion?: RegressionCriterion;
 }
 

@@ -39,13 +39,13 @@ export interface GrowthOptions {
   /** How many columns are drawn at each split. Default `"sqrt"` for forest classifiers and otherwise `"all"`. */
   maxFeatures?: Amount | "sqrt" | "log2";
   /**
-   * A column with more categories is split by the best subset only where they differ significantly; `null` for no
-   * limit. Default 32, and 8 in forests.
+   * A column with more categories is guarded against overfitting: its best subset is used only if the categories differ
+   * significantly. `null` turns the guard off. Default 32, and 8 in forests.
    */
   maxExactCategories?: number | null;
   /** The most leaves; the splits that gain most are made first. Default `null`, no limit. */
   maxLeafNodes?: number | null;
-  /** The least that a split must lower the whole tree's impurity. Default 0. */
+  /** A split must lower the whole tree's impurity by at least this much. Default 0. */
   minImpurityDecrease?: number;
   /** Prunes every branch that lowers impurity by no more than this per extra leaf. Default 0, no pruning. */
   ccpAlpha?: number;

@@ -9,7 +9,7 @@ import { Conditions } from "./conditions.js";
 export interface DecisionPath {
   /** From the root to the leaf. */
   nodes: number[];
-  /** What held of the row at each node but the leaf, such as `"Age <= 17.5"`. */
+  /** The condition that the row met at each split, such as `"Age <= 17.5"`. */
   conditions: string[];
 }
 

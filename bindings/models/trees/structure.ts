@@ -8,7 +8,9 @@ import { Route } from "../../generated/kernels.js";
 import { allocateResults } from "../../predictor/predict.js";
 import { Conditions } from "./conditions.js";
 
-/** A fitted tree as arrays, one entry per node. Node 0 is the root. They are copies: edits do not reach the model. */
+/**
+ * A fitted tree as arrays, one entry per node. Node 0 is the root. They are copies, so edits do not change the model.
+ */
 export class TreeStructure {
   readonly nodeCount: number;
   /** -1 at a leaf. */

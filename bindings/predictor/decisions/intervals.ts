@@ -10,7 +10,7 @@ import { predictValues, type TreeModelState } from "../trees.js";
 import { type ErrorBands, errorRanges, loadErrorBands } from "./error-ranges.js";
 
 export interface IntervalOptions {
-  /** The share of new rows whose truth is to lie in their interval. Default 0.9. */
+  /** The share of new rows whose true value should fall inside the interval. Default 0.9. */
   coverage?: number;
 }
 

@@ -27,7 +27,7 @@ import {
 } from "./wrapper.js";
 
 export interface CalibratedOptions<E extends AnyEstimator = Estimator> extends WrapperOptions<E> {
-  /** `"sigmoid"`, the default, needs few rows. `"isotonic"` mends any rising distortion, given some thousands. */
+  /** `"sigmoid"`, the default, works with few rows. `"isotonic"` fits any non-decreasing curve, but needs thousands. */
   method?: "sigmoid" | "isotonic";
 }
 
@@ -52,8 +52,8 @@ export const CALIBRATION_JOB = /* @__PURE__ */ plainJob("calibration", (input: C
 });
 
 /**
- * Makes a classifier's probabilities true: of the rows that get 0.3, about 30% are in the class. This also undoes the
- * shift that class weights or a `Pipeline`'s sampler give them.
+ * Calibrates a classifier's probabilities, so that about 30% of the rows that get 0.3 are in the class. This also
+ * corrects the bias from class weights, or from a sampler in a `Pipeline`.
  *
  * @example new CalibratedClassifierCV({ estimator: new RandomForestClassifier(), method: "isotonic" }).fit(X, y);
  */

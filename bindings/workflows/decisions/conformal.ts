@@ -31,8 +31,8 @@ interface ConformalState<E extends AnyEstimator> extends WorkflowState<E> {
 }
 
 /**
- * Gives any regressor prediction intervals, which are wider on the kinds of rows where it errs more. `predict` is that
- * of the estimator, fitted on all rows.
+ * Adds prediction intervals to any regressor. They are wider for the kinds of rows on which its errors are larger.
+ * `predict` uses the estimator, fitted on all rows.
  *
  * @example new ConformalRegressor({ estimator: new RandomForestRegressor() }).fit(X, y).predictInterval(XNew);
  */
@@ -53,7 +53,8 @@ export class ConformalRegressor<E extends AnyEstimator = Estimator> extends Wrap
   }
 
   /**
-   * For each row, a range that holds its prediction and, for the share `coverage` of rows like the fitted ones, its truth.
+   * An interval around each row's prediction. For rows like the training rows, about the share `coverage` of these
+   * intervals contain the true value.
    *
    * @throws `"TOO_FEW_ROWS"` if the fit had too few rows to promise that share: 0.9 needs 19, and 0.99 needs 199.
    */

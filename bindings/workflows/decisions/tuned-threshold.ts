@@ -29,11 +29,11 @@ import { type Costs, chooseThreshold } from "./threshold-search.js";
 import { anEstimatorFor, testedClasses, Wrapper, type WrapperOptions } from "./wrapper.js";
 
 export interface TunedThresholdOptions<E extends AnyEstimator = Estimator> extends WrapperOptions<E> {
-  /** The metric of predicted labels to raise. By default balanced accuracy, unless there are `costs`. */
+  /** The metric to maximise, which must compare labels. By default balanced accuracy, unless there are `costs`. */
   scoring?: Scoring | null;
-  /** In place of `scoring`: what each of the two errors costs. The threshold then lowers the mean cost. */
+  /** The cost of each kind of error, to minimise the mean cost. Pass either this or `scoring`. */
   costs?: Costs | null;
-  /** The class to which the threshold applies. By default `1` or `true`, or where that is of no matter the later one. */
+  /** The positive class. By default `1` or `true`, or the second class if the metric treats both alike. */
   posLabel?: Label | null;
 }
 
@@ -43,8 +43,8 @@ const LABEL_METRICS = /^(accuracy|balanced_accuracy|precision|recall|f1)(_|$)/;
 const ONE_CLASS_METRICS: readonly unknown[] = ["precision", "recall", "f1"];
 
 /**
- * Calls a row positive from a probability that suits a metric, or the costs of the two errors, in place of one half.
- * For two classes. `predictProba` is that of the estimator.
+ * Chooses the probability threshold of a two-class model, to maximise a metric or to minimise the cost of errors. It
+ * changes `predict`, and not `predictProba`.
  *
  * @example new TunedThresholdClassifierCV({ estimator, costs: { falsePositive: 1, falseNegative: 10 } }).fit(X, y);
  */
@@ -83,8 +83,8 @@ export class TunedThresholdClassifierCV<E extends AnyEstimator = Estimator> exte
   }
 
   /**
-   * The mean score, or the mean cost per row negated, of each fold at the threshold that the other folds chose. So the
-   * choice does not flatter it.
+   * The mean score of the folds, each at the threshold that the other folds chose, so the tuning does not inflate it.
+   * With `costs`, it is the negative mean cost per row.
    */
   get bestScore(): number {
     if (this.state.score !== null) return this.state.score;

@@ -52,7 +52,7 @@ export abstract class Wrapper<
   Options extends WrapperOptions<E>,
   State extends WorkflowState<E>,
 > extends Workflow<E, Options, State> {
-  /** The wrapped model, fitted on all rows. It is a copy: refitting it does not reach this one. */
+  /** The wrapped model, fitted on all rows. It is a copy, so refitting it does not change this model. */
   get estimator(): E {
     return fittedCopy(this.state.estimator);
   }

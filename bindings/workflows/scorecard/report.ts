@@ -27,14 +27,14 @@ export interface ScorecardFeature {
   maxPoints: number;
 }
 
-/** A column in which a row has fewer points than it might. */
+/** A column in which a row lost points, compared with the column's best bin. */
 export interface Reason {
   feature: string;
   /** The label of the row's bin. */
   label: string;
   /** The row's points in this column. */
   points: number;
-  /** How far they fall short of the column's `maxPoints`. */
+  /** The column's `maxPoints` minus the row's points. */
   shortfall: number;
 }
 

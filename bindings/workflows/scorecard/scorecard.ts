@@ -42,9 +42,9 @@ import {
 } from "./report.js";
 
 export interface ScorecardOptions extends CutOptions {
-  /** The most bins of a column, beside those of special and missing values. Or `"auto"`. Default 8. */
+  /** The most bins per column, not counting those of special and missing values. Or `"auto"`. Default 8. */
   nBins?: number | "auto";
-  /** The class that a high score stands for. Default `null`, the later of `classes`. */
+  /** The class that a high score stands for. Default `null`, the second of `classes`. */
   posLabel?: Label | null;
   /** The score of a row whose odds are `baseOdds`. Default 600. */
   baseScore?: number;
@@ -56,16 +56,16 @@ export interface ScorecardOptions extends CutOptions {
   wholePoints?: boolean;
   /** The inverse of the strength of the logistic model's penalty. Default 1. */
   C?: number;
-  /** Leaves out a column whose coefficient would be negative, as its points would run against its bins' risk. Default `true`. */
+  /** Drops a column with a negative coefficient, whose points would contradict its bins' risk. Default `true`. */
   positive?: boolean;
   /**
-   * How many folds give the weights of evidence that the logistic model is fitted on, so that a column earns no points
-   * from bins that fit noise. `null` fits it on those of the final bins. Default 5.
+   * The number of folds. The logistic regression is fitted on out-of-fold weights of evidence, so that bins that fit
+   * noise earn no points. `null` uses the final bins instead. Default 5.
    */
   cv?: number | null;
   /** Columns of numeric codes, to be grouped like text. Default none. */
   categorical?: readonly ColumnKey[];
-  /** By a column's name, the options in which its bins differ, as in `{ age: { cuts: [25, 40] } }`. Default none. */
+  /** Binning options for single columns, by name, as in `{ age: { cuts: [25, 40] } }`. Default none. */
   byColumn?: ByColumn;
 }
 
@@ -112,7 +112,7 @@ export class Scorecard<L extends Label = Label> extends /* @__PURE__ */ classifi
     return describeFeatures(this.state);
   }
 
-  /** A binner for each column, by name. They are copies: refitting one does not reach this model. */
+  /** A binner for each column, by name. They are copies, so refitting one does not change this model. */
   get binners(): Record<string, TreeBinner> {
     return binnersOf(this.state, this.#binning);
   }
@@ -147,7 +147,7 @@ export class Scorecard<L extends Label = Label> extends /* @__PURE__ */ classifi
     return new Table(columns, features.rowCount, schema.hasNames);
   }
 
-  /** For each row, the columns in which it falls furthest short of the most points, the furthest first. */
+  /** For each row, the columns in which it lost the most points compared with the best bin, largest loss first. */
   reasons(X: TableInput, options?: ReasonOptions): Reason[][] {
     const { top } = resolveOptions<ReasonOptions>("Scorecard.reasons", { top: [wholeNumber(1), 4] }, options);
     return findReasons(this.state, this.state.schema.read(X), top);

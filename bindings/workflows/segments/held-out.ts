@@ -21,7 +21,7 @@ import { fitSegmentModels } from "./segment-models.js";
 export interface HeldOutScores {
   /** The segmented model's. */
   score: number | null;
-  /** That of one model fitted on all the segments together. */
+  /** The score of a single model that was fitted on all segments together. */
   pooledScore: number | null;
 }
 

@@ -165,7 +165,7 @@ export abstract class SegmentedModel<E extends AnyEstimator = Estimator> extends
     return { ...scores[scores.length - 1] };
   }
 
-  /** The model of all rows. It also answers for a missing value in `by` if `fit` saw none. */
+  /** The model that was fitted on all rows. It also predicts rows whose `by` is missing, if `fit` saw no such rows. */
   get pooledEstimator(): E {
     return fittedCopy(this.state.pooled) as E;
   }

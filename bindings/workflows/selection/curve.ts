@@ -7,7 +7,7 @@ import type { FeatureSelectorOptions } from "./options.js";
 
 export interface CurvePoint {
   readonly nFeatures: number;
-  /** The last of that many columns in `order`. Each fold searches for itself, and may have used another. */
+  /** The column that `order` adds last at this step. Each fold runs its own search, and may have added another. */
   readonly feature: string;
   /** On the original rows that the estimator was fitted on. */
   readonly trainScore: number;

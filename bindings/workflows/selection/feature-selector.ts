@@ -85,8 +85,9 @@ const aStability = shape<FeatureStability>({
 });
 
 /**
- * Finds the few columns worth keeping. A forest shortlists them, a simple model gets the one that helps it most at each
- * step, and the fewest that score about as well as any are kept. All this is redone in each fold, so it flatters no score.
+ * Selects the few columns that a model needs. A forest shortlists the columns, and a simple model adds the most helpful
+ * one at each step. The selector keeps the fewest columns whose score is close to the best. The search is repeated in
+ * each fold, so the held-out rows never influence it.
  *
  * @example new FeatureSelector().fit(XTrain, yTrain).selected;
  */
@@ -120,7 +121,7 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
     return Array.from(order, (j) => schema.names[j]);
   }
 
-  /** For each column in `order`, the share of the folds that chose it among as many as were kept. Empty without folds. */
+  /** For each column in `order`, the share of folds that would have selected it. Empty without folds. */
   get stability(): FeatureStability[] {
     return structuredClone(this.state.stability) as FeatureStability[];
   }
@@ -147,7 +148,7 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
     return this.state.kept.names;
   }
 
-  /** The final model, fitted on the kept columns of all rows. Refitting it does not reach the selector. */
+  /** The final model, fitted on all rows and the selected columns. Refitting it does not change the selector. */
   get estimator(): E {
     return fittedCopy(this.state.estimator);
   }

@@ -27,8 +27,8 @@ import { anEstimator } from "../validation/parts.js";
 
 export interface FeatureSelectorOptions<E extends AnyEstimator = AnyEstimator> {
   /**
-   * `"forward"`, the default, adds the column that helps most beside those already chosen, so it passes over
-   * near-copies. `"ranking"` adds them in the ranker's order.
+   * `"forward"`, the default, adds the column that helps most given those already chosen, so it skips near-duplicates.
+   * `"ranking"` adds columns in the ranker's order.
    */
   search?: "forward" | "ranking";
   /** Columns that are always kept, and come first. Default none. */
@@ -44,13 +44,16 @@ export interface FeatureSelectorOptions<E extends AnyEstimator = AnyEstimator> {
   estimator?: E | null;
   /** Adds rows for the estimator, inside each fold. Default `null`. */
   sampler?: Sampler | null;
-  /** A count of folds, which respect `groups` and `time` and are stratified for classes; or the folds. Default 5. */
+  /**
+   * A number of folds, a splitter or a list of folds. A number respects `groups` and `time`, and stratifies classes.
+   * Default 5.
+   */
   cv?: Cv;
   /** By default `"roc_auc"` for classes and `"r2"` for numbers. */
   scoring?: Scoring | null;
   /**
-   * How many columns to keep. `"auto"`, the default, keeps the fewest that score within one standard error or
-   * `tolerance` of the best, and `"best"` as many as score best. It may also be a count, a share or `"all"`.
+   * How many columns to keep: a count, a share, `"all"`, `"best"` or `"auto"`. `"best"` keeps the number with the
+   * highest score. `"auto"`, the default, keeps the fewest that score within one standard error or `tolerance` of that.
    */
   nFeatures?: "auto" | "best" | "all" | number;
   /** The share of the best score's lead over chance that may be given up for fewer columns. Default 0.01. */
@@ -58,8 +61,8 @@ export interface FeatureSelectorOptions<E extends AnyEstimator = AnyEstimator> {
   /** The most points on the curve. With more columns than this, the later steps add several at once. Default 40. */
   maxSteps?: number;
   /**
-   * By default that of the other options, or of the pipeline around it. Failing that, text, boolean or two-valued `y`
-   * means classes, and a few whole numbers from 0 or 1 need this option.
+   * By default, the task that the other options or the enclosing pipeline imply, or else it is inferred from `y`. Text,
+   * booleans or two values mean classification. A `y` such as 0, 1, 2, 3 is ambiguous, and requires this option.
    */
   task?: Task | null;
   /** Columns of numeric codes that are to be read as text. Default none. */

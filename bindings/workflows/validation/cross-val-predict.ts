@@ -39,8 +39,8 @@ function rules(): OptionRules<CrossValPredictOptions> {
 }
 
 /**
- * Predicts each row by a clone of `model` that was fitted on the other folds. The folds must test every row once.
- * A row of weight 0 is absent: its place holds `NaN`, or `null` among labels, which a metric with the same weights skips.
+ * Predicts each row with a clone of `model` that was fitted on the other folds. The folds must test every row once. A
+ * row of weight 0 gets `NaN`, or `null` in place of a label. A metric that is given the same weights skips that row.
  *
  * @example rocCurve(y, crossValPredict(new RandomForestClassifier(), X, y, { method: "predict_proba" }));
  */

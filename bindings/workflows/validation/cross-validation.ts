@@ -19,7 +19,10 @@ import type { AnyEstimator } from "./parts.js";
 import { anEstimator, taskOf } from "./parts.js";
 
 export interface CrossValOptions<E extends AnyEstimator = Estimator> extends GroupedFitOptions {
-  /** A count of folds, which respect `groups` and `time` and are stratified for classes; or the folds. Default 5. */
+  /**
+   * A number of folds, a splitter or a list of folds. A number respects `groups` and `time`, and stratifies classes.
+   * Default 5.
+   */
   cv?: Cv;
   /** By default accuracy for a classifier and R² for a regressor. */
   scoring?: Scoring<E> | null;

@@ -101,7 +101,7 @@ export class Pipeline<S extends Steps = Steps> extends Workflow<
       if (!(step instanceof Sampler)) checkAfterSampler("Pipeline", all[first] as Sampler, step);
   }
 
-  /** The steps as fitted, by name. They are copies: refitting one does not reach the pipeline. */
+  /** The fitted steps, by name. They are copies, so refitting one does not change the pipeline. */
   get namedSteps(): S {
     const { transformers, estimator } = this.state;
     const fitted = [...transformers, estimator].reverse();

@@ -30,7 +30,10 @@ import { schemaOf, Workflow, type WorkflowState } from "./workflow.js";
 
 export interface SearchOptions<E extends AnyEstimator = Estimator> {
   estimator: E;
-  /** A count of folds, which respect `groups` and `time` and are stratified for classes; or the folds. Default 5. */
+  /**
+   * A number of folds, a splitter or a list of folds. A number respects `groups` and `time`, and stratifies classes.
+   * Default 5.
+   */
   cv?: Cv;
   /** By default accuracy for a classifier and R² for a regressor. */
   scoring?: Scoring<E> | null;
@@ -89,12 +92,12 @@ export abstract class SearchCV<E extends AnyEstimator, Options extends SearchOpt
     return this.#params[this.bestIndex] as Params<OptionsOf<E>>;
   }
 
-  /** The best mean score. Having been chosen for it, it is a little optimistic: report a score on other rows. */
+  /** The best mean score. It is the highest of many and so is optimistic: report a score on separate test rows. */
   get bestScore(): number {
     return this.cvResults[this.bestIndex].meanTestScore;
   }
 
-  /** The best combination, fitted on all rows. It is a copy: refitting it does not reach the search. */
+  /** The best combination, fitted on all rows. It is a copy, so refitting it does not change the search. */
   get bestEstimator(): E {
     return fittedCopy(this.state.estimator);
   }

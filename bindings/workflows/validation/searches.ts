@@ -12,7 +12,7 @@ export interface GridSearchOptions<E extends AnyEstimator = Estimator> extends S
 }
 
 export interface RandomizedSearchOptions<E extends AnyEstimator = Estimator> extends SearchOptions<E> {
-  /** For each option, a list of values or a range to draw from. From an array of these, each draw picks one. */
+  /** For each option, a list of values or a range to draw from. Given an array of such objects, each draw picks one. */
   paramDistributions: NoInfer<ParamDistributions<OptionsOf<E>> | readonly ParamDistributions<OptionsOf<E>>[]>;
   /** How many different combinations to draw, if there are that many. Default 10. */
   nIter?: number;
