@@ -40,8 +40,9 @@ export abstract class AutoBoost<Options extends AutoBoostOptions = AutoBoostOpti
   AutoBoostState
 > {
   /**
-   * Accuracy or R² on the rows that were held out inside the fit. It is slightly optimistic, because those rows also
-   * chose the blend of models and, on a large table, the number of rounds. For an unbiased score, use `crossValScore`.
+   * Accuracy or R² on the rows that were held out inside the fit. Those rows also chose the blend of models and, on a
+   * large table, the number of rounds, which raises the score slightly. The scored models saw fewer rows than the final
+   * one, which lowers it.
    */
   get cvScore(): number {
     return this.state.cvScore;
