@@ -49,6 +49,27 @@ export function testTexts() {
       await expectSameScores(model, rows, { table });
   });
 
+  test("the table's columns may have the names that the query uses for itself", () => {
+    const names = [
+      "letter",
+      "letters",
+      "place",
+      "done",
+      "source",
+      "source_row",
+      "scored",
+      "outputs",
+      "value",
+      "total",
+      "term",
+    ];
+    const others = Object.fromEntries(names.map((name) => [name, "z"]));
+    return expectSameScores(
+      lineOn(["Köln", "Bern"]),
+      column("x", ["KÖLN", "ｂern"]).map((row) => ({ ...others, ...row })),
+    );
+  });
+
   test("outputs get names that the engine can tell from each other and from the table's", async () => {
     const rows = column("Prediction", [1, 2]);
     for (const labels of [["a", "A"], ["1", "2"].map((end) => "é".repeat(30) + end)]) {
