@@ -1,3 +1,5 @@
+import { keyOf } from "../shared/requests.js";
+
 /** The element that `selector` finds, which the page must have. */
 export function find<T extends Element>(
   type: new () => T,
@@ -20,16 +22,62 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return created;
 }
 
-/** Options whose values are their positions, since a browser tidies the white space in a name. */
-export function listOptions(select: HTMLSelectElement, names: readonly string[], chosen: number): void {
-  select.replaceChildren(...names.map((name, i) => new Option(name, String(i))));
-  select.selectedIndex = chosen;
+export function button(
+  name: string,
+  onclick: () => void,
+  properties: Partial<HTMLButtonElement> = {},
+): HTMLButtonElement {
+  return element("button", { type: "button", onclick, ...properties }, name);
 }
 
-export function errorLine(): HTMLParagraphElement {
+export function hint(...children: (Node | string)[]): HTMLElement {
+  return element("p", { className: "hint" }, ...children);
+}
+
+export function errorLine(): HTMLElement {
   return element("p", { className: "error", role: "alert" });
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** Leaves an equal text alone, so that a screen reader does not say it again. */
+export function setText(node: Node, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** `action`, called only when one of its arguments is another value or object than the last time. */
+export function whenChanged<Inputs extends unknown[]>(
+  action: (...inputs: Inputs) => void,
+): (...inputs: Inputs) => void {
+  let last: Inputs | undefined;
+  return (...inputs) => {
+    if (last?.every((input, i) => Object.is(input, inputs[i]))) return;
+    last = inputs;
+    action(...inputs);
+  };
+}
+
+/** `action`, called only when its argument has other contents than the last time. */
+export function whenUnequal<Input>(action: (input: Input) => void): (input: Input) => void {
+  let last: string | undefined;
+  return (input) => {
+    const key = keyOf(input);
+    if (key !== last) action(input);
+    last = key;
+  };
+}
+
+/**
+ * Replaces a container's content. An element with an id hands its focus and its sideways scroll to the new one of that
+ * id. Focus that has no such place goes to the container, and not back to the top of the page.
+ */
+export function refill(container: HTMLElement, children: readonly (Node | string | false)[]): void {
+  const focused = container.contains(document.activeElement) ? document.activeElement : null;
+  const scrolls = Array.from(container.querySelectorAll(".sheet[id]"), ({ id, scrollLeft }) => ({
+    id,
+    scrollLeft,
+  }));
+  container.replaceChildren(...children.filter((child) => child !== false));
+  for (const { id, scrollLeft } of scrolls) document.getElementById(id)?.scrollTo({ left: scrollLeft });
+  if (!focused) return;
+  container.tabIndex = -1;
+  (document.getElementById(focused.id) ?? container).focus({ preventScroll: true });
 }

@@ -1,43 +1,71 @@
-import { type Component, saveModel } from "coppice";
-import { element, errorLine, messageOf } from "./dom.js";
+// The pieces that results are made of.
+
+import type { Outcome, Tile } from "../worker/models/outcome.js";
+import { element } from "./dom.js";
+
+export interface GridColumn {
+  readonly heading: Node | string;
+  /** `null` is a missing value. */
+  readonly cells: readonly (string | null)[];
+  readonly className?: string;
+}
 
 /** Headline figures, the most important first. */
-export function tiles(figures: Readonly<Record<string, string>>): HTMLElement {
-  const entries = Object.entries(figures).map(([name, value]) =>
-    element("div", {}, element("dt", {}, name), element("dd", {}, value)),
+export function tiles(list: readonly Tile[]): HTMLElement | false {
+  const entries = list.map(({ name, value, detail }) =>
+    element(
+      "div",
+      {},
+      element("dt", {}, name),
+      element("dd", {}, value),
+      ...(detail ? [element("dd", { className: "hint" }, detail)] : []),
+    ),
   );
-  return element("dl", { className: "tiles" }, ...entries);
+  return list.length > 0 && element("dl", { className: "tiles" }, ...entries);
 }
 
-export function hint(text: string): HTMLElement {
-  return element("p", { className: "hint" }, text);
+export function verdict(outcome: Outcome): (HTMLElement | false)[] {
+  return [tiles(outcome.tiles), !!outcome.warning && element("p", { className: "note" }, outcome.warning)];
 }
 
-/** A row of buttons. What goes wrong in one is told below them. */
-export function buttons(actions: Readonly<Record<string, () => void>>): HTMLElement {
-  const line = errorLine();
-  const row = Object.entries(actions).map(([name, act]) => {
-    function onclick(): void {
-      line.textContent = "";
-      try {
-        act();
-      } catch (error) {
-        line.textContent = messageOf(error);
-      }
-    }
-    return element("button", { type: "button", onclick }, name);
-  });
-  return element("div", {}, element("div", { className: "actions" }, ...row), line);
+/** Plots, side by side where there is room. `id` lets each keep its scroll when it is drawn again. */
+export function figures(id: string, svgs: readonly string[]): HTMLElement {
+  const sheets = svgs.map((innerHTML, i) =>
+    element("div", { id: `${id}-figure-${i}`, className: "sheet", innerHTML }),
+  );
+  return element("div", { className: "figures" }, ...sheets);
 }
 
-export function download(name: string, bytes: Uint8Array): void {
-  const href = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+export function grid(id: string, ariaLabel: string, columns: readonly GridColumn[]): HTMLElement {
+  const headings = columns.map(({ heading, className = "" }) =>
+    element("th", { scope: "col", className }, heading),
+  );
+  const rows = (columns[0]?.cells ?? []).map((_, row) =>
+    element(
+      "tr",
+      {},
+      ...columns.map(({ cells, className = "" }) => element("td", { className }, cell(cells[row]))),
+    ),
+  );
+  const table = element(
+    "table",
+    {},
+    element("thead", {}, element("tr", {}, ...headings)),
+    element("tbody", {}, ...rows),
+  );
+  return element("div", { id, className: "sheet", tabIndex: 0, role: "region", ariaLabel }, table);
+}
+
+const CELL_CHARACTERS = 200;
+
+export function cell(text: string | null): Node | string {
+  if (text === null) return element("i", { className: "hint" }, "missing");
+  return text.length > CELL_CHARACTERS ? `${text.slice(0, CELL_CHARACTERS)}…` : text;
+}
+
+export function download(name: string, file: Blob): void {
+  const href = URL.createObjectURL(file);
   element("a", { href, download: name }).click();
   // Some browsers open the address only after the click has returned.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** The action that saves a file for `loadModel`. */
-export function saving(name: string, model: Component): Record<string, () => void> {
-  return { "Download the model": () => download(`${name}.coppice`, saveModel(model)) };
 }

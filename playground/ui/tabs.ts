@@ -1,25 +1,30 @@
-/** Makes `list` a row of tabs that the arrow keys move through. It reports the first and each later choice. */
-export function setUpTabs(list: HTMLElement, onSelect: (panelId: string) => void): void {
-  const tabs = Array.from(list.querySelectorAll<HTMLElement>("[role=tab]"));
+import type { Part } from "../page.js";
+import { button, element } from "./dom.js";
 
-  function select(chosen: HTMLElement): void {
-    for (const tab of tabs) {
-      tab.ariaSelected = String(tab === chosen);
-      tab.tabIndex = tab === chosen ? 0 : -1;
-    }
-    onSelect(chosen.getAttribute("aria-controls") ?? "");
-  }
-
-  tabs.forEach((tab, i) => {
-    tab.addEventListener("click", () => select(tab));
-    tab.addEventListener("keydown", (event) => {
-      const position = { ArrowLeft: i - 1, ArrowRight: (i + 1) % tabs.length, Home: 0, End: -1 }[event.key];
-      const next = position === undefined ? undefined : tabs.at(position);
-      if (!next) return;
+/** A row of tabs that the arrow keys move through. Each controls the element whose id is its key. */
+export function tabs<Key extends string>(
+  names: readonly (readonly [key: Key, name: string])[],
+  onSelect: (key: Key) => void,
+): Part<[selected: Key]> {
+  const buttons = names.map(([key, name], i) => {
+    const tab = button(name, () => onSelect(key), { id: `${key}-tab`, role: "tab" });
+    tab.setAttribute("aria-controls", key);
+    tab.onkeydown = (event) => {
+      const position = { ArrowLeft: i - 1, ArrowRight: (i + 1) % names.length, Home: 0, End: -1 }[event.key];
+      if (position === undefined) return;
       event.preventDefault();
-      next.focus();
-      select(next);
-    });
+      buttons.at(position)?.focus();
+      buttons.at(position)?.click();
+    };
+    return tab;
   });
-  select(tabs.find((tab) => tab.ariaSelected === "true") ?? tabs[0]);
+  return {
+    node: element("div", { role: "tablist", ariaLabel: "Views" }, ...buttons),
+    show(selected) {
+      buttons.forEach((tab, i) => {
+        tab.ariaSelected = String(names[i][0] === selected);
+        tab.tabIndex = names[i][0] === selected ? 0 : -1;
+      });
+    },
+  };
 }

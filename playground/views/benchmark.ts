@@ -1,50 +1,63 @@
-import { runRace } from "../benchmark/race.js";
-import { chosenData, generatedData } from "../benchmark/rows.js";
-import { type Problem, scoring } from "../data/problem.js";
-import { element, find } from "../ui/dom.js";
-import { count, duration } from "../ui/format.js";
-import type { Panel } from "../ui/panel.js";
-import { hint, tiles } from "../ui/results.js";
+import { counted } from "../../bindings/base/text.js";
+import type { Page } from "../page.js";
+import { formatTime } from "../shared/format.js";
+import type { FitRequest } from "../shared/requests.js";
+import { element, hint } from "../ui/dom.js";
+import { type Choices, numberField, selectField } from "../ui/fields.js";
+import { tiles } from "../ui/results.js";
+import type { Standings } from "../worker/benchmark/race.js";
+import { resultView, type View } from "./result-view.js";
 
-export function benchmarkView(panel: Panel, problem: Problem): void {
-  panel.runOnSubmit("timings", async ({ signal, onProgress }) => {
-    const isGenerated = find(HTMLSelectElement, "#race-data").value === "generated";
-    const data = isGenerated ? generatedData() : chosenData(problem);
-    const nEstimators = find(HTMLInputElement, "#race-trees").valueAsNumber;
-    const { plain, coppice, fitOnAllCores } = await runRace({ ...data, nEstimators }, signal, onProgress);
+const ROWS: Choices<boolean> = [
+  [true, "Generated, 10,000 × 20"],
+  [false, "The chosen data set"],
+];
 
-    const { name, format } = scoring(data.task);
-    const [rowCount, columnCount] = data.train.X.shape;
-    const leftOut = isGenerated ? 0 : problem.XTrain.names.length - columnCount;
-    const races = [
-      bars(
-        `Fitting ${count(nEstimators, "tree")} on ${count(rowCount, "row")} of ${count(columnCount, "column")}`,
-        plain.fit,
-        {
-          Coppice: coppice.fit,
-          [`Coppice on ${count(navigator.hardwareConcurrency, "core")}`]: fitOnAllCores,
-        },
-      ),
-      bars(`Predicting ${count(data.test.y.length, "row")}`, plain.predict, { Coppice: coppice.predict }),
-    ];
-    return [
-      tiles({
-        "Fitting speed-up": speedUp(plain.fit / coppice.fit),
-        "Predicting speed-up": speedUp(plain.predict / coppice.predict),
-      }),
-      element("div", { className: "figures" }, ...races),
-      hint(
-        "Speed-ups are on one thread, and each time is the median of three rounds. " +
-          `Held-out ${name}: ${format(coppice.score)} for Coppice and ` +
-          `${format(plain.score)} for plain JavaScript.` +
-          (leftOut > 0 ? ` Both left out ${count(leftOut, "column")} with text or missing values.` : ""),
-      ),
-    ];
+export function benchmarkView(page: Page): View {
+  const rows = selectField<boolean>("Rows", (isGenerated) => page.set("benchmark", { isGenerated }));
+  const trees = numberField("Trees", (count) => page.set("benchmark", { trees: count ?? Number.NaN }));
+  return resultView(page, {
+    name: "benchmark",
+    heading: "Race plain JavaScript",
+    about:
+      "Coppice and a carefully written JavaScript forest grow the same number of full trees on the same rows, in this browser.",
+    action: "Run the benchmark",
+    hasPlots: false,
+    fields: [rows, trees],
+    settle(settings) {
+      rows.show(ROWS, settings.isGenerated);
+      trees.show(settings.trees, { min: 1, max: 1000 });
+      return settings;
+    },
+    present,
   });
 }
 
-function speedUp(ratio: number): string {
-  return `${ratio.toFixed(1)}×`;
+function present(standings: Standings, { problem, settings }: FitRequest<"benchmark">): (Node | false)[] {
+  const { plain, coppice, fitOnAllCores, scoreName, trainShape, testCount } = standings;
+  const [rowCount, columnCount] = trainShape;
+  const leftOut = settings.isGenerated ? 0 : problem.columns.length - columnCount;
+  const fitting = `Fitting ${counted(settings.trees, "tree")} on ${counted(rowCount, "row")} of ${counted(columnCount, "column")}`;
+  return [
+    tiles([
+      { name: "Fitting speed-up", value: `${(plain.fit / coppice.fit).toFixed(1)}×` },
+      { name: "Predicting speed-up", value: `${(plain.predict / coppice.predict).toFixed(1)}×` },
+    ]),
+    element(
+      "div",
+      { className: "figures" },
+      bars(fitting, plain.fit, {
+        Coppice: coppice.fit,
+        [`Coppice on ${counted(navigator.hardwareConcurrency, "core")}`]: fitOnAllCores,
+      }),
+      bars(`Predicting ${counted(testCount, "row")}`, plain.predict, { Coppice: coppice.predict }),
+    ),
+    hint(
+      "Speed-ups are on one thread, and each time is the median of three rounds. " +
+        `Held-out ${scoreName}: ${coppice.score} for Coppice and ${plain.score} for plain JavaScript.` +
+        (leftOut > 0 ? ` Both left out ${counted(leftOut, "column")} with text or missing values.` : ""),
+    ),
+  ];
 }
 
 function bars(title: string, plain: number, ours: Readonly<Record<string, number>>): HTMLElement {
@@ -53,7 +66,7 @@ function bars(title: string, plain: number, ours: Readonly<Record<string, number
   const rows = times.flatMap(([name, time], i) => {
     const bar = element("div", { className: i === 0 ? "bar rival" : "bar" });
     bar.style.width = `${(100 * time) / longest}%`;
-    return [element("p", {}, name, element("b", {}, duration(time))), bar];
+    return [element("p", {}, name, element("b", {}, formatTime(time))), bar];
   });
-  return element("div", { className: "sheet race" }, element("h3", {}, title), ...rows);
+  return element("div", { className: "card race" }, element("h3", {}, title), ...rows);
 }

@@ -1,35 +1,46 @@
-import { LabelEncoder, TreeBinner } from "coppice";
-import { plotBins } from "coppice/plot";
-import type { Problem } from "../data/problem.js";
-import { find, listOptions } from "../ui/dom.js";
-import { figures } from "../ui/figure.js";
-import type { Panel } from "../ui/panel.js";
-import { buttons, saving } from "../ui/results.js";
+import type { Label } from "../../bindings/index.js";
+import type { Page } from "../page.js";
+import { numberField, selectField, sliderField } from "../ui/fields.js";
+import { figures } from "../ui/results.js";
+import { downloads } from "./downloads.js";
+import { resultView, type View } from "./result-view.js";
 
-/** Beyond this many different values, a column of numbers makes a good first example. */
-const FEW_VALUES = 12;
-
-export function segmentView(panel: Panel, { task, target, XTrain, yTrain }: Problem): void {
-  const variable = find(HTMLSelectElement, "#variable");
-  const earlier = XTrain.names.indexOf(variable.selectedOptions[0]?.textContent ?? "");
-  const continuous = XTrain.describe().findIndex(
-    ({ name, type }) => type === "number" && new Set(XTrain.numbers(name)).size > FEW_VALUES,
+export function segmentView(page: Page): View {
+  const column = selectField<string>("Column", (column) => page.set("segment", { column }));
+  const label = selectField<Label | null>("Class to show", (label) => page.set("segment", { label }));
+  const bins = sliderField("Most bins", (bins) => page.set("segment", { bins }));
+  const least = numberField("Smallest bin, in % of rows", (percent) =>
+    page.set("segment", { leastPercent: percent ?? Number.NaN }),
   );
-  listOptions(variable, XTrain.names, earlier >= 0 ? earlier : Math.max(continuous, 0));
-
-  const shown = find(HTMLSelectElement, "#bin-class");
-  const classes = task === "regression" ? [] : new LabelEncoder().fit(yTrain).classes;
-  listOptions(shown, classes.map(String), classes.length - 1);
-  find(HTMLElement, "#bin-class-field").hidden = classes.length === 0;
-
-  panel.runLive(() => {
-    const binner = new TreeBinner({
-      task,
-      posLabel: classes[shown.selectedIndex] ?? null,
-      nBins: find(HTMLInputElement, "#bins").valueAsNumber,
-      minBinShare: find(HTMLInputElement, "#bin-share").valueAsNumber / 100,
-    }).fit(XTrain.select(variable.selectedIndex), yTrain);
-    const yLabel = task === "regression" ? `Mean ${target}` : `Share with ${target} “${binner.posLabel}”`;
-    return [figures((options) => plotBins(binner, { ...options, yLabel })), buttons(saving("bins", binner))];
+  return resultView(page, {
+    name: "segment",
+    heading: "Segment a column",
+    about:
+      "A tree on one column cuts it into the ranges, or groups of categories, that best tell the target apart.",
+    fields: [column, label, bins, least],
+    settle(given, { problem: { columns }, survey, facts: { classes } }) {
+      const used = new Set(columns);
+      const example = survey.columns.find(({ name, isContinuous }) => isContinuous && used.has(name))?.name;
+      const settings = {
+        ...given,
+        column: columns.find((name) => name === given.column) ?? example ?? columns[0],
+        // Of two classes, the rarer is usually the one of interest.
+        label: classes.find((each) => each === given.label) ?? classes[classes.length === 2 ? 1 : 0] ?? null,
+      };
+      column.show(
+        columns.map((name) => [name, name]),
+        settings.column,
+      );
+      label.show(
+        classes.map((each) => [each, String(each)]),
+        settings.label,
+      );
+      label.node.hidden = classes.length === 0;
+      bins.show(settings.bins, { min: 2, max: 12 });
+      least.show(settings.leastPercent, { min: 0, max: 50, allowsFractions: true });
+      return settings;
+    },
+    present: (answer) => [figures("segment", answer.figures)],
+    extras: (lane) => [downloads(page, lane, ["model"])],
   });
 }

@@ -1,47 +1,132 @@
-import type { Cell } from "coppice";
-import type { Problem } from "../data/problem.js";
-import { element } from "../ui/dom.js";
-import { count } from "../ui/format.js";
-import type { Panel } from "../ui/panel.js";
-import { hint } from "../ui/results.js";
+// The first rows, and all that can be said about how to read them.
 
-const SHOWN_ROWS = 12;
-const SHOWN_COLUMNS = 60;
+import { counted, grouped, showList } from "../../bindings/base/text.js";
+import type { Page } from "../page.js";
+import { LAYOUT_OPTIONS, type ReadingOption } from "../shared/options.js";
+import { describeKind } from "../side/columns.js";
+import { withColumnOption, withOption } from "../state.js";
+import { button, element, hint, refill, whenChanged } from "../ui/dom.js";
+import { readingFields } from "../ui/reading-fields.js";
+import { type GridColumn, grid } from "../ui/results.js";
+import type { ColumnFacts } from "../worker/data/columns.js";
+import type { Survey } from "../worker/data/survey.js";
+import { columnEditor } from "./column-editor.js";
+import type { View } from "./result-view.js";
 
-export function tableView(panel: Panel, { table, target }: Problem): void {
-  const names = [target, ...table.names.filter((name) => name !== target)].slice(0, SHOWN_COLUMNS);
-  const rows = Array.from({ length: Math.min(table.rowCount, SHOWN_ROWS) }, (_, row) => row);
-  const corner = table.select(names).take(rows);
-  const columns = corner.describe();
+const LAYOUT = Object.keys(LAYOUT_OPTIONS) as ReadingOption[];
+/** The grid has the block of this many columns that holds the open one. */
+const SHOWN_COLUMNS = 40;
+const LISTED_DOUBTS = 12;
 
-  const headings = columns.map(({ name, type }) => {
-    const note = element("span", { className: "hint" }, name === target ? `${type}, target` : type);
-    return element("th", { scope: "col", className: type }, name, note);
+export function tableView(page: Page): View {
+  const editor = columnEditor(page);
+  const layoutFields = readingFields(LAYOUT, (name, value) => {
+    const { reading } = page.source;
+    page.choose({ reading: { ...reading, options: withOption(reading.options, name, value) } });
   });
-  const lines = corner
-    .toRecords()
-    .map((record) =>
-      element(
-        "tr",
-        {},
-        ...columns.map(({ name, type }) => element("td", { className: type }, cellContent(record[name]))),
-      ),
-    );
-  const grid = element(
-    "table",
-    {},
-    element("thead", {}, element("tr", {}, ...headings)),
-    element("tbody", {}, ...lines),
+  const layout = element(
+    "details",
+    { className: "card" },
+    element("summary", {}, "How the file is laid out"),
+    layoutFields.node,
   );
-  panel.runLive(() => [
-    element("div", { className: "sheet", tabIndex: 0, role: "region", ariaLabel: "The first rows" }, grid),
-    hint(
-      `${rows.length} of ${count(table.rowCount, "row")}, and ${names.length} of ${count(table.names.length, "column")}.`,
+  const results = element("div", { className: "results" });
+
+  function open(openColumn: string): void {
+    page.choose({ openColumn });
+    editor.node.focus();
+  }
+  const present = whenChanged((survey: Survey | null, opened: ColumnFacts | undefined) =>
+    refill(
+      results,
+      survey && opened ? [doubtsNote(page, survey, open), ...firstRows(survey, opened, open)] : [],
     ),
-  ]);
+  );
+  const revealFault = whenChanged((fault: unknown) => {
+    if (fault) layout.open = true;
+  });
+
+  return {
+    heading: "Check the table",
+    about:
+      "Press a column’s name to change how it is read. Then choose the target, and open Tree or another model. Text and missing values need no preparing.",
+    node: element("div", { className: "stack loose" }, results, editor.node, layout),
+    show(isShown) {
+      if (!isShown) return;
+      const { survey, surveying, source } = page;
+      const columns = survey?.columns ?? [];
+      const opened =
+        columns.find(({ name }) => name === source.openColumn) ??
+        columns.find(({ doubt }) => doubt) ??
+        columns[0];
+      present(survey, opened);
+      results.ariaBusy = String(surveying.isRunning);
+      editor.show(survey, opened);
+      layout.hidden = survey
+        ? survey.isParquet
+        : surveying.isRunning && Object.keys(source.reading.options).length === 0;
+      layoutFields.show(source.reading.options, surveying.fault, LAYOUT);
+      revealFault(surveying.fault);
+    },
+  };
 }
 
-function cellContent(cell: Cell): Node | string {
-  if (cell === null) return element("i", { className: "hint" }, "missing");
-  return cell instanceof Date ? cell.toISOString().replace("T00:00:00.000Z", "") : String(cell);
+function doubtsNote(page: Page, { columns }: Survey, onOpen: (name: string) => void): HTMLElement | false {
+  const doubts = columns.filter(({ doubt }) => doubt);
+  const links = doubts
+    .slice(0, LISTED_DOUBTS)
+    .map(({ name }) => button(name, () => onOpen(name), { className: "small" }));
+  const invalid = doubts.filter(({ invalid }) => invalid.count > 0);
+  const cellCount = invalid.reduce((sum, column) => sum + column.invalid.count, 0);
+  function allowAll(): void {
+    const names = invalid.map(({ name }) => name);
+    page.choose({ reading: withColumnOption(page.source.reading, names, "onInvalid", "missing") });
+  }
+  return (
+    doubts.length > 0 &&
+    element(
+      "div",
+      { className: "note stack" },
+      element(
+        "p",
+        {},
+        `${counted(doubts.length, "column needs", "columns need")} an answer before models can use ${doubts.length > 1 ? "them" : "it"}:`,
+      ),
+      element("div", { className: "actions" }, ...links, doubts.length > LISTED_DOUBTS ? "and more" : ""),
+      invalid.length > 1
+        ? element(
+            "p",
+            {},
+            button(`Read all ${grouped(cellCount)} invalid cells as missing`, allowAll, {
+              className: "link",
+            }),
+          )
+        : "",
+    )
+  );
+}
+
+function firstRows(survey: Survey, opened: ColumnFacts, onOpen: (name: string) => void): HTMLElement[] {
+  const { columns, target, rowCount, nested } = survey;
+  const start = Math.floor(columns.indexOf(opened) / SHOWN_COLUMNS) * SHOWN_COLUMNS;
+  const shown = columns.slice(start, start + SHOWN_COLUMNS).map((column, j): GridColumn => {
+    const { name, kind, cells, doubt } = column;
+    const heading = button(name, () => onOpen(name), {
+      id: `heading-${j}`,
+      ariaPressed: String(column === opened),
+    });
+    const words = describeKind(column) + (name === target ? ", target" : "");
+    heading.append(element("span", { className: doubt ? "hint doubt" : "hint" }, words));
+    return { heading, cells, className: `${kind} ${column === opened ? "open" : ""}` };
+  });
+  const part =
+    shown.length < columns.length
+      ? `, and columns ${start + 1} to ${start + shown.length} of ${grouped(columns.length)}. Choose a column below to see others`
+      : "";
+  const lacking =
+    nested.length > 0 ? ` Left out ${showList(nested)}, as a table cannot hold lists, maps or the like.` : "";
+  return [
+    grid("first-rows", "The first rows", shown),
+    hint(`${opened.cells.length} of ${counted(rowCount, "row")}${part}.${lacking}`),
+  ];
 }

@@ -1,44 +1,110 @@
-import { DecisionTreeClassifier, DecisionTreeRegressor } from "coppice";
-import { toOnnx } from "coppice/onnx";
-import { plotTree } from "coppice/plot";
-import { type Problem, scoring } from "../data/problem.js";
-import { find } from "../ui/dom.js";
-import { figures } from "../ui/figure.js";
-import type { Panel } from "../ui/panel.js";
-import { buttons, download, hint, saving, tiles } from "../ui/results.js";
+import { counted } from "../../bindings/base/text.js";
+import type { Page } from "../page.js";
+import { button, element, hint } from "../ui/dom.js";
+import { numberField, sliderField } from "../ui/fields.js";
+import { cell, figures, tiles, verdict } from "../ui/results.js";
+import type { FollowedRow } from "../worker/models/followed-row.js";
+import type { TreePicture } from "../worker/models/tree-picture.js";
+import { downloads } from "./downloads.js";
+import { predictions } from "./predictions.js";
+import { resultView, type View } from "./result-view.js";
 
-export function treeView(panel: Panel, { task, target, XTrain, yTrain, XTest, yTest }: Problem): void {
-  const depth = find(HTMLInputElement, "#depth");
-  const followed = find(HTMLInputElement, "#followed");
-  followed.max = String(XTest.rowCount);
-  if (!followed.validity.valid) followed.value = "";
-  const Tree = task === "classification" ? DecisionTreeClassifier : DecisionTreeRegressor;
-  const { name, format } = scoring(task);
-
-  panel.runLive(async ({ signal }) => {
-    const row = followed.value === "" ? null : followed.valueAsNumber - 1;
-    const highlight = row === null ? null : XTest.take([row]);
-    const tree = await new Tree({ maxDepth: depth.valueAsNumber }).fitAsync(XTrain, yTrain, { signal });
-    return [
-      tiles({
-        [`Held-out ${name}`]: format(tree.score(XTest, yTest)),
-        [`Training ${name}`]: format(tree.score(XTrain, yTrain)),
-        Leaves: tree.getNLeaves().toLocaleString("en"),
-      }),
-      figures(({ width, theme }) => {
-        // Beside a long path, more of the tree is folded, so that the path stays in sight.
-        const maxDepth = highlight && tree.getDepth() > 3 ? 1 : "auto";
-        const options = { title: `A tree for ${target}`, theme, highlight, maxDepth } as const;
-        const downward = plotTree(tree, options);
-        const sideways = plotTree(tree, { ...options, direction: "right" });
-        return widthOf(downward) <= Math.max(width, widthOf(sideways)) ? downward : sideways;
-      }),
-      ...(row === null ? [] : [hint(`The actual ${target} of held-out row ${row + 1} is ${yTest[row]}.`)]),
-      buttons({ ...saving("tree", tree), "Download as ONNX": () => download("tree.onnx", toOnnx(tree)) }),
-    ];
+export function treeView(page: Page): View {
+  const depth = sliderField("Depth", (depth) => page.set("tree", { depth }));
+  const row = numberField("Follow row", (row) => page.set("tree", { row, branch: [] }));
+  const open = (branch: readonly boolean[]): void => page.set("tree", { branch });
+  const useAll = (): void => page.set("tree", { only: null, branch: [] });
+  return resultView(page, {
+    name: "tree",
+    heading: "Grow a tree",
+    about:
+      "A deeper tree fits its training rows better. See where it stops helping on the rows that it has not seen.",
+    fields: [depth, row],
+    settle(settings, { problem, survey }) {
+      depth.show(settings.depth, { min: 1, max: 20 });
+      row.show(settings.row, { min: 1, max: survey.rowCount, placeholder: "none" });
+      const only = settings.only?.filter((name) => problem.columns.includes(name));
+      const isBeyond = (settings.row ?? 0) > survey.rowCount;
+      return { ...settings, only: only?.length ? only : null, row: isBeyond ? Number.NaN : settings.row };
+    },
+    present: (answer, { settings: { only, branch } }) => [
+      !!only &&
+        element(
+          "p",
+          { className: "note" },
+          `This tree has only the columns that Reduce kept: ${only.join(", ")}. `,
+          button("Use all ticked columns", useAll, { className: "link" }),
+        ),
+      ...verdict(answer),
+      !!answer.followed && followedRow(answer.followed),
+      answer.trail.length > 0 && trail(answer.trail, (length) => open(branch.slice(0, length))),
+      ...picture(answer, open),
+    ],
+    extras: (lane) => [downloads(page, lane, ["report", "model", "onnx"]), predictions(page, lane)],
   });
 }
 
-function widthOf(svg: string): number {
-  return Number(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.getAttribute("width"));
+/** The way to the branch on show. Each step leads back to its own branch. */
+function trail(conditions: readonly string[], onBack: (length: number) => void): HTMLElement {
+  const steps = ["Whole tree", ...conditions].map((words, i) =>
+    i === conditions.length
+      ? element("li", { ariaCurrent: "step" }, words)
+      : element(
+          "li",
+          {},
+          button(words, () => onBack(i), { className: "link" }),
+        ),
+  );
+  return element("nav", { ariaLabel: "The branch on show" }, element("ol", { className: "trail" }, ...steps));
+}
+
+/** The picture, in which each folded box is a button that opens its branch. */
+function picture(
+  { figures: svgs, isTooWide, boxes }: TreePicture,
+  onOpen: (branch: readonly boolean[]) => void,
+): (Node | false)[] {
+  const node = figures("tree", svgs);
+  node.classList.toggle("scrolled", isTooWide);
+  const folded = node.querySelectorAll<SVGElement>("[data-folded]");
+  for (const box of folded) {
+    const { branch = [], condition } = boxes.get(Number(box.dataset.node)) ?? {};
+    const ariaLabel = `Open ${counted(Number(box.dataset.folded), "leaf", "leaves")} where ${condition}`;
+    const onclick = (): void => {
+      onOpen(branch);
+      node.scrollIntoView({ block: "start" });
+    };
+    Object.assign(box, { role: "button", tabIndex: 0, ariaLabel, onclick });
+    box.onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      onclick();
+    };
+  }
+  // A screen reader does not look inside an image.
+  if (folded.length > 0) node.querySelector("svg")?.setAttribute("role", "group");
+  const advice = [
+    isTooWide && "Scroll sideways to see all of it.",
+    folded.length > 0 && "Press a dashed box to open its branch.",
+  ];
+  return [advice.some(Boolean) && hint(advice.filter(Boolean).join(" ")), node];
+}
+
+function followedRow({ heading, tiles: answers, cells, moreCount }: FollowedRow): HTMLElement {
+  const values = cells.map(({ name, text, isAsked }) =>
+    element(
+      "div",
+      { className: isAsked ? "marked" : "" },
+      element("dt", {}, name),
+      element("dd", {}, cell(text)),
+    ),
+  );
+  const more = moreCount > 0 ? ` It has ${counted(moreCount, "more column")}.` : "";
+  return element(
+    "section",
+    { className: "card stack" },
+    element("h3", {}, heading),
+    tiles(answers) || "",
+    element("dl", { className: "values" }, ...values),
+    hint(`The tree asks this row about the values in bold.${more}`),
+  );
 }

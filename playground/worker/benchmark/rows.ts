@@ -1,8 +1,17 @@
-import { LabelEncoder, type Table } from "coppice";
-import type { Problem } from "../data/problem.js";
-import type { Race, Rows } from "./race.js";
+import { LabelEncoder, type Table, type Task } from "../../../bindings/index.js";
+import type { Study } from "../data/study.js";
 
-export type RaceData = Omit<Race, "nEstimators">;
+/** Numbers with no missing values, row after row, as both forests take them. Classes are 0, 1, 2 and so on. */
+interface Rows {
+  readonly X: { readonly data: Float64Array; readonly shape: readonly [rows: number, columns: number] };
+  readonly y: Float64Array;
+}
+
+export interface RaceData {
+  readonly task: Task;
+  readonly train: Rows;
+  readonly test: Rows;
+}
 
 const GENERATED_ROWS = 10_000;
 const GENERATED_COLUMNS = 20;
@@ -23,15 +32,15 @@ export function generatedData(): RaceData {
   return { task: "classification", train: draw(), test: draw() };
 }
 
-/** The problem's columns that the plain forest can take: those with no text and no missing values. */
-export function chosenData({ table, task, XTrain, XTest, yTrain, yTest }: Problem): RaceData {
+/** The chosen columns that the plain forest can take: those with no text and no missing values. */
+export function chosenData({ table, target: { task }, train, test }: Study): RaceData {
   const usable = table
-    .select(XTrain.names)
+    .select(train.X.names)
     .describe()
     .filter(({ type, missing }) => type !== "text" && missing === 0);
   if (usable.length === 0) {
     throw new Error(
-      "The plain forest takes neither text nor missing values, and every chosen column has one or the other. Use the generated rows.",
+      "The plain forest takes neither text nor missing values, and every chosen column has one or the other. Choose the generated rows.",
     );
   }
   function flatten(X: Table): Rows["X"] {
@@ -43,13 +52,13 @@ export function chosenData({ table, task, XTrain, XTest, yTrain, yTest }: Proble
     });
     return { data, shape: [X.rowCount, usable.length] };
   }
-  const targets = [...yTrain, ...yTest];
+  const targets = [...train.y, ...test.y];
   const y = Float64Array.from(
     task === "classification" ? new LabelEncoder().fitTransform(targets) : targets.map(Number),
   );
   return {
     task,
-    train: { X: flatten(XTrain), y: y.slice(0, yTrain.length) },
-    test: { X: flatten(XTest), y: y.slice(yTrain.length) },
+    train: { X: flatten(train.X), y: y.slice(0, train.y.length) },
+    test: { X: flatten(test.X), y: y.slice(train.y.length) },
   };
 }

@@ -1,0 +1,106 @@
+// Holds the state, and what follows from it. After any change, every part of the page is brought up to date from here.
+
+import { Job } from "./calls/job.js";
+import { Lane } from "./calls/lane.js";
+import { keyOf, type Problem, type ResultView, type Settings } from "./shared/requests.js";
+import { FIRST_STATE, type Source, type State } from "./state.js";
+import type { CallName } from "./worker/calls.js";
+import type { ColumnFacts } from "./worker/data/columns.js";
+import type { Survey, TargetFacts } from "./worker/data/survey.js";
+
+/** A part of the page. `show` brings it up to date, and is cheap when nothing has changed. */
+export interface Part<Inputs extends unknown[] = []> {
+  readonly node: HTMLElement;
+  show(...inputs: Inputs): void;
+}
+
+/** What a model can be fitted on, and what is known of it. */
+export interface Ready {
+  readonly problem: Problem;
+  readonly survey: Survey;
+  readonly facts: TargetFacts;
+}
+
+export class Page {
+  state: State = FIRST_STATE;
+  /** For reading the file, and for the views that follow their controls at once. */
+  readonly quickLane = new Lane();
+  readonly surveying = this.job("survey", this.quickLane);
+  #isDue = false;
+
+  constructor(private readonly show: () => void) {}
+
+  get source(): Source {
+    return this.state.sources[this.state.chosen];
+  }
+
+  /** What is known of the chosen file. While it is read again, that is what was known before. */
+  get survey(): Survey | null {
+    const { result, fault } = this.surveying;
+    return !fault && result?.request.reading.file === this.source.reading.file ? result.answer : null;
+  }
+
+  /** The ticked columns that can be used. */
+  get columns(): string[] {
+    return this.candidates.filter((column) => this.isTicked(column)).map(({ name }) => name);
+  }
+
+  /** Every column but the target. */
+  get candidates(): ColumnFacts[] {
+    const { survey } = this;
+    return survey?.columns.filter(({ name }) => name !== survey.target) ?? [];
+  }
+
+  get ready(): Ready | null {
+    const { survey, columns, surveying, source } = this;
+    if (!survey || typeof survey.facts === "string" || columns.length === 0) return null;
+    if (keyOf(surveying.result?.request) !== keyOf(this.#surveyRequest)) return null;
+    const { target, facts } = survey;
+    return { problem: { reading: source.reading, target, task: facts.task, columns }, survey, facts };
+  }
+
+  isTicked({ name, kind, doubt, id }: ColumnFacts): boolean {
+    if (doubt || kind === "empty") return false;
+    return this.source.ticks.get(name) ?? (!id?.isLeftOut || this.survey?.columns.length === 2);
+  }
+
+  job<Name extends CallName>(name: Name, lane: Lane): Job<Name> {
+    return new Job(name, lane, () => this.refresh());
+  }
+
+  change(changes: Partial<State>): void {
+    this.state = { ...this.state, ...changes };
+    this.refresh();
+  }
+
+  choose(changes: Partial<Source>): void {
+    this.change({ sources: this.state.sources.with(this.state.chosen, { ...this.source, ...changes }) });
+  }
+
+  tick(names: readonly string[], isTicked: boolean): void {
+    this.choose({
+      ticks: new Map([...this.source.ticks, ...names.map((name) => [name, isTicked] as const)]),
+    });
+  }
+
+  set<View extends ResultView>(view: View, changes: Partial<Settings[View]>): void {
+    const { settings } = this.source;
+    this.choose({ settings: { ...settings, [view]: { ...settings[view], ...changes } } });
+  }
+
+  /** Changes that are made together are shown together. */
+  refresh(): void {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() => {
+      this.#isDue = false;
+      this.surveying.ensure(this.#surveyRequest);
+      this.show();
+    });
+  }
+
+  get #surveyRequest() {
+    const { reading, target, task } = this.source;
+    return { reading, target, task };
+  }
+}

@@ -1,0 +1,37 @@
+import { counted } from "../../bindings/base/text.js";
+import type { Page, Part } from "../page.js";
+import { button, element, find, setText } from "../ui/dom.js";
+
+/** Tells the views of models what stops them, or what they have to do without. */
+export function noticePart(page: Page): Part {
+  const text = element("span");
+  const link = button("Open the table", () => openView(page, "table"), { className: "link" });
+  const node = element("p", { id: "notice", className: "note" }, text, " ", link);
+  return {
+    node,
+    show() {
+      const [words, isAboutTable] = noticeOf(page);
+      node.hidden = page.state.view === "table" || words === "";
+      link.hidden = !isAboutTable;
+      setText(text, words);
+    },
+  };
+}
+
+/** Takes the focus along, as the control that had it is about to be hidden. */
+export function openView(page: Page, view: Page["state"]["view"]): void {
+  find(HTMLElement, `#${view}-tab`).focus();
+  page.change({ view });
+}
+
+function noticeOf({ survey, surveying, columns }: Page): [words: string, isAboutTable: boolean] {
+  if (surveying.fault) return ["The file could not be read.", true];
+  if (surveying.status.is === "cancelled")
+    return ["Reading was cancelled. Press “Start again” to go on.", false];
+  if (!survey) return ["", false];
+  const doubts = survey.columns.filter(({ doubt }) => doubt);
+  if (typeof survey.facts === "string") return [survey.facts, survey.facts.includes("Table view")];
+  const waiting = counted(doubts.length, "column needs an answer, and is", "columns need an answer, and are");
+  if (doubts.length > 0) return [`${waiting} left out until then.`, true];
+  return [columns.length === 0 ? "There is no column to predict from. Tick one under Columns." : "", false];
+}

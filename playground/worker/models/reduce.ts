@@ -1,0 +1,48 @@
+import { plotCoefficients, plotImportances, plotSelectionCurve } from "../../../addons/plot/index.js";
+import { FeatureSelector, SMOTE } from "../../../bindings/index.js";
+import type { FitRequest, ShowRequest } from "../../shared/requests.js";
+import { prepare, type Study } from "../data/study.js";
+import { Latest } from "../latest.js";
+import type { Run } from "../run.js";
+import { half, judge, type Outcome, type Verdict, whole } from "./outcome.js";
+
+export interface ReduceOutcome extends Outcome {
+  /** Each with the share of the folds that chose it too. */
+  readonly kept: readonly { readonly feature: string; readonly share: number }[];
+}
+
+const latestSearch = new Latest<FeatureSelector>();
+const latest = new Latest<{ model: FeatureSelector; study: Study; verdict: Verdict }>();
+
+export function fitReduce({ problem, settings }: FitRequest<"reduce">, run: Run) {
+  return latest.get([problem, settings], async () => {
+    const study = await prepare(problem, run);
+    const { X, y } = study.train;
+    const { importance, smote, count } = settings;
+    const search = await latestSearch.get([problem, importance, smote], () => {
+      const selector = new FeatureSelector({
+        task: problem.task,
+        importance,
+        sampler: smote ? new SMOTE() : null,
+      });
+      return selector.fitAsync(X, y, run.step("Trying columns"));
+    });
+    run.step("Scoring");
+    const model = count === null ? search : search.withCount(count, X, y);
+    return { model, study, verdict: judge(model, study) };
+  });
+}
+
+export async function showReduce(request: ShowRequest<"reduce">, run: Run): Promise<ReduceOutcome> {
+  const { model, verdict } = await fitReduce(request, run);
+  const { frame } = request;
+  return {
+    ...verdict,
+    kept: model.stability.slice(0, model.selected.length),
+    figures: [
+      plotSelectionCurve(model, whole(frame)),
+      plotImportances(model, half(frame)),
+      plotCoefficients(model, { ...half(frame), standardize: true }),
+    ],
+  };
+}
