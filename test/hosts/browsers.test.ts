@@ -1,89 +1,9 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { dirname, join } from "node:path";
-import { json } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
-import { serveFolder } from "../../scripts/serve-folder";
-import { importsFrom, PROGRAM, run } from "../browser/packed";
-import { expected, folder, outcomeOf, start, write } from "./support";
+import { expect, test } from "vitest";
+import { importsFrom, PROGRAM } from "../browser/packed";
+import { PAGES, runInBrowser } from "./browser";
+import { expected } from "./support";
 
-/** Switches off what Firefox does in the background. Any request that is left goes to the test's own server. */
-const firefoxSettings = (port) => ({
-  "app.normandy.enabled": false,
-  "app.update.disabledForTesting": true,
-  "browser.newtabpage.enabled": false,
-  "browser.region.update.enabled": false,
-  "browser.safebrowsing.malware.enabled": false,
-  "browser.safebrowsing.phishing.enabled": false,
-  "datareporting.healthreport.uploadEnabled": false,
-  "datareporting.policy.dataSubmissionEnabled": false,
-  "datareporting.usage.uploadEnabled": false,
-  "dom.push.connection.enabled": false,
-  "extensions.systemAddon.update.enabled": false,
-  "extensions.update.enabled": false,
-  "media.gmp-manager.updateEnabled": false,
-  "network.captive-portal-service.enabled": false,
-  "network.connectivity-service.enabled": false,
-  "network.dns.disablePrefetch": true,
-  "network.proxy.allow_bypass": false,
-  "network.proxy.failover_direct": false,
-  "network.proxy.http": "127.0.0.1",
-  "network.proxy.http_port": port,
-  "network.proxy.ssl": "127.0.0.1",
-  "network.proxy.ssl_port": port,
-  "network.proxy.type": 1,
-  "network.trr.mode": 5,
-  "toolkit.telemetry.unified": false,
+test.each(PAGES)("%s gives the same bits when isolated is %s", async (name, isolated) => {
+  const script = importsFrom((entry) => `./node_modules/coppice/dist/browser/${entry.name}.js`) + PROGRAM;
+  expect(await runInBrowser(name, isolated, script, "results()")).toEqual([isolated, expected]);
 });
-
-/** Each opens `url`, and keeps its files in the folder `home`. */
-const BROWSERS = {
-  Firefox(url, home, port) {
-    const lines = Object.entries(firefoxSettings(port)).map(
-      ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
-    );
-    const profile = dirname(write(`${home}/profile/user.js`, lines.join("")));
-    return ["firefox-esr", ["--headless", "--no-remote", "--profile", profile, url]];
-  },
-  async WebKitGTK(url) {
-    const packages = await run("dpkg", ["--search", "*/MiniBrowser"]);
-    return ["xvfb-run", ["--auto-servernum", packages.split("\n")[0].split(": ")[1], url]];
-  },
-};
-
-test.each(Object.keys(BROWSERS).flatMap((name) => [false, true].map((isolated) => [name, isolated])))(
-  "%s gives the same bits when isolated is %s",
-  async (name, isolated) => {
-    const { port, report } = await awaitReport();
-    write(
-      "page.js",
-      `${importsFrom((entry) => `./node_modules/coppice/dist/browser/${entry.name}.js`)}${PROGRAM}
-      const body = JSON.stringify([crossOriginIsolated, ${outcomeOf("results()")}]);
-      fetch("http://127.0.0.1:${port}/report", { method: "POST", body });`,
-    );
-    write(
-      "page.html",
-      '<!doctype html><link rel="icon" href="data:,"><script type="module" src="page.js"></script>',
-    );
-    const pages = await serveFolder(folder, { isolated });
-    onTestFinished(pages.close);
-    const home = `${name}-${isolated}`;
-    const [program, args] = await BROWSERS[name](`${pages.url}page.html`, home, port);
-    const browser = start(program, args, { env: { HOME: join(folder, home) } });
-    expect(await browser.until(report)).toEqual([isolated, expected]);
-  },
-);
-
-/** A server that takes one page's report, and refuses all else. */
-async function awaitReport() {
-  const server = createServer();
-  const report = new Promise((resolve) => {
-    server.on("request", async (request, response) => {
-      if (request.url === "/report") resolve(await json(request));
-      response.writeHead(request.url === "/report" ? 204 : 403).end();
-    });
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return { port: server.address().port, report };
-}
