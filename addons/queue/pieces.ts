@@ -24,11 +24,15 @@ const ARRAY_TYPES = [
   Float64Array,
 ];
 
-/** `message` comes from the codec, so it holds only what `postMessage` could send. */
-export function toPieces(message: unknown): Buffer[] {
+/**
+ * `message` comes from the codec, so it holds only what `postMessage` could send. With `isSpent` its arrays are freed,
+ * which spares a worker many full garbage collections.
+ */
+export function toPieces(message: unknown, isSpent = false): Buffer[] {
   const writer = new Writer();
   writer.writeHeader();
   writer.writeValue(message);
+  if (isSpent) discard(writer.arrays as Uint8Array[]);
   const bytes = writer.releaseBuffer();
   return Array.from({ length: Math.ceil(bytes.length / PIECE_BYTES) }, (_, i) =>
     bytes.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES),
@@ -52,6 +56,7 @@ export function hashOf(pieces: readonly Buffer[]): string {
 
 /** Writes only the bytes that a typed array shows, and not all of its buffer. */
 class Writer extends Serializer {
+  readonly arrays: NodeJS.TypedArray[] = [];
   declare _setTreatArrayBufferViewsAsHostObjects: (flag: boolean) => void;
 
   constructor() {
@@ -66,6 +71,7 @@ class Writer extends Serializer {
     this.writeUint32(type);
     this.writeUint32(array.length);
     this.writeRawBytes(array);
+    this.arrays.push(array);
   }
 }
 

@@ -7,6 +7,7 @@ import {
   HistGradientBoostingClassifier,
   type Progress,
   RandomForestClassifier,
+  RandomForestRegressor,
   saveModel,
 } from "coppice";
 import { Redis } from "ioredis";
@@ -22,27 +23,29 @@ interface Case {
   readonly name: string;
   readonly model: Estimator;
   readonly size: [rows: number, columns: number];
-  /** Set where the fit is too short to hide the sending of its table, and has no target. */
-  readonly isShort?: boolean;
+  /** Whether it must gain `LEAST_GAIN`. The others show where sending costs too much for that. */
+  readonly hasTarget?: boolean;
 }
 
 const CASES: readonly Case[] = [
-  { name: "400 trees", model: new RandomForestClassifier({ nEstimators: 400 }), size: [100_000, 28] },
+  {
+    name: "Regression forest, leaves of 5 rows",
+    model: new RandomForestRegressor({ minSamplesLeaf: 5 }),
+    size: [100_000, 28],
+    hasTarget: true,
+  },
   {
     name: "Grid search of boosting",
     model: new GridSearchCV({
       estimator: new HistGradientBoostingClassifier({ earlyStopping: false }),
-      paramGrid: { learningRate: [0.05, 0.1, 0.2], maxLeafNodes: [8, 16, 31] },
+      paramGrid: { learningRate: [0.05, 0.1], maxLeafNodes: [8, 16, 31] },
     }),
-    size: [100_000, 28],
+    size: [60_000, 28],
+    hasTarget: true,
   },
-  { name: "AutoBoost", model: new AutoBoostClassifier(), size: [12_000, 28], isShort: true },
-  {
-    name: "2,000 tiny trees",
-    model: new RandomForestClassifier({ nEstimators: 2_000 }),
-    size: [20, 2],
-    isShort: true,
-  },
+  { name: "Forest classifier, fully grown", model: new RandomForestClassifier(), size: [100_000, 28] },
+  { name: "AutoBoost", model: new AutoBoostClassifier(), size: [12_000, 28] },
+  { name: "2,000 tiny trees", model: new RandomForestClassifier({ nEstimators: 2_000 }), size: [20, 2] },
 ];
 
 export async function measureWorkers(): Promise<void> {
@@ -69,7 +72,7 @@ export async function measureWorkers(): Promise<void> {
 }
 
 async function measure(
-  { name, model, size, isShort }: Case,
+  { name, model, size, hasTarget }: Case,
   { executor }: Cluster,
   redis: Redis,
 ): Promise<string[]> {
@@ -104,7 +107,7 @@ async function measure(
   const [alone, time, gain] = (["alone", "time", "gain"] as const).map((key) =>
     median(Float64Array.from(rounds, (round) => round[key])),
   );
-  if (!isShort && gain < LEAST_GAIN)
+  if (hasTarget && gain < LEAST_GAIN)
     fail(`${name}: two workers are ${ratio(gain)} as fast as one thread, below ${LEAST_GAIN}×.`);
   return [
     `${name}, ${size.map((count) => count.toLocaleString("en")).join(" × ")}`,

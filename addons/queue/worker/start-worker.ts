@@ -7,6 +7,7 @@ import { type OptionRules, type Resolved, resolveOptions } from "../../../bindin
 import { ASYNC_RULES } from "../../../bindings/base/progress.js";
 import { aFunction, aString, orNull, wholeNumber } from "../../../bindings/base/rules.js";
 import { coreCount } from "../../../bindings/runtime/cores.js";
+import { discard } from "../../../bindings/runtime/memory.js";
 import { Address, URL_RULE } from "../address.js";
 import { type BullMq, connect, createClient, loadLibraries, unavailable } from "../connect.js";
 import { type Locate, under } from "../files/locate.js";
@@ -164,9 +165,10 @@ class RedisWorker {
     try {
       if (this.#isClosing) throw new BatchGone();
       const { results, milliseconds } = await this.#batches.run(batch, tasks);
-      const pieces = toPieces(results);
+      const pieces = toPieces(results, true);
       outcome = { result: { name: randomUUID(), pieceCount: pieces.length }, milliseconds };
       await this.#store.put(batch, outcome.result.name, pieces);
+      discard(pieces);
     } catch (error) {
       if (error instanceof BatchGone) return this.#giveUp(job, token);
       const known = error instanceof CoppiceError ? error : new CoppiceError("WORKER_FAILED", String(error));
