@@ -68,6 +68,7 @@ test("every kind of fit gives the bytes of one thread, from two worker processes
       titanic,
     ],
     [new FeatureSelector({ ranker: forest, cv: 3 }), titanic],
+    [new FeatureSelector({ search: "forward", nFeatures: 2, cv: 2 }), numbers],
     [new CalibratedClassifierCV({ estimator: new LogisticRegression({ missing: "impute" }) }), titanic],
   ];
   for (const [model, { X, y, w }, given] of fits) {

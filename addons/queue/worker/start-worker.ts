@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { Job, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { CoppiceError, type ErrorCode } from "../../../bindings/base/errors.js";
@@ -43,7 +43,7 @@ const RULES: OptionRules<WorkerOptions> = {
   onError: [orNull(aFunction()), null],
 };
 
-/** How often a worker says that it is there, and looks for aborted batches. */
+/** How often a worker says that it is there, and looks for stalled jobs and aborted batches. */
 const HEARTBEAT_MILLISECONDS = 250;
 const RECONNECT_MILLISECONDS = 500;
 /** Longer than the 5 s for which BullMQ asks Redis to wait for a job. */
@@ -142,6 +142,8 @@ class RedisWorker {
       lockRenewTime: lockDuration / 4,
       stalledInterval: Math.round(lockDuration / 4),
       maxStalledCount: MAX_STALLS,
+      // The heartbeat calls this check, and Redis lets one call through per `stalledInterval`.
+      skipStalledCheck: true,
       // A job that expired while it was in a list has lost its own options.
       removeOnComplete: { count: 0 },
       removeOnFail: { count: 0 },
@@ -201,7 +203,9 @@ class RedisWorker {
     const store = this.#store;
     await Promise.all([
       store.announce(this.#presence, this.options.lockDuration),
-      store.limitQueues(),
+      ...this.#consumers.map((consumer) => consumer.getBackend().moveStalledJobsToWait()),
+      // That check makes keys with no expiry. This is sent right behind it, so that a crash can hardly fall between.
+      setImmediate().then(() => store.limitQueues()),
       this.#batches.sweep(),
     ]);
   }
