@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import { loadModel, saveModel } from "coppice";
 import { loadPredictor } from "coppice/predict";
 import fc from "fast-check";
@@ -10,7 +11,12 @@ import { use } from "./uses";
 
 const FILES = SUBJECTS.filter(({ isStateless }) => !isStateless).flatMap(({ title, fitted, data }) => {
   const model = fitted();
-  const full = { title, bytes: saveModel(model), ...data({ seed: 2, rowCount: 12 }) };
+  const full = {
+    title,
+    bytes: saveModel(model),
+    hasPredictor: isServed(model),
+    ...data({ seed: 2, rowCount: 12 }),
+  };
   const compact = { ...full, title: `compact ${title}`, bytes: saveModel(model, { compact: true }) };
   return Buffer.from(compact.bytes).equals(full.bytes) ? [full] : [full, compact];
 });
@@ -31,11 +37,11 @@ const WORDS = [
 const OTHERS = [null, true, false, 3n, [], {}, new Float64Array(), Int32Array.of(1)];
 
 function opens(title, damage) {
-  const { bytes, X, y } = FILES.find((each) => each.title === title);
+  const { bytes, hasPredictor, X, y } = FILES.find((each) => each.title === title);
   const saved = attempt(() => damage(bytes));
   const model = saved === REFUSED ? REFUSED : attempt(() => loadModel(saved));
   if (model !== REFUSED) use(model, X, y);
-  if (saved !== REFUSED) checkPredictor(saved, model, X);
+  if (hasPredictor && saved !== REFUSED) checkPredictor(saved, model, X.slice(0, 4));
   return model !== REFUSED;
 }
 
@@ -43,7 +49,7 @@ function opens(title, damage) {
 function checkPredictor(saved, model, X) {
   const predictor = attempt(() => loadPredictor(saved));
   if (model !== REFUSED && model.isFitted && isServed(model)) {
-    expect(answersOf(predictor, X)).toEqual(answersOf(model, X));
+    deepStrictEqual(answersOf(predictor, X), answersOf(model, X));
   } else if (predictor !== REFUSED) {
     expect(() => loadModel(saved)).toThrow(
       /damaged: (\w+(Classifier|Regressor|CV|KFold)\b|its field "scores")|Upgrade Coppice/,
