@@ -1,9 +1,15 @@
-import { Link } from "../generated/kernels.js";
+import { Link, type Serving } from "../generated/kernels.js";
 import { kernelsOf, runtime } from "../runtime/runtime.js";
+
+/** Kept here, as a one-row call would feel the look-up. */
+let serving: Serving | undefined;
 
 /** Turns the raw outputs at `values` into predictions, in place. There is room for those. */
 export function applyLink(link: number, values: number, rowCount: number, outputCount: number): void {
   if (link === Link.Identity) return;
-  if (link !== Link.Share) kernelsOf("serving").linkOutputs(link, values, rowCount, outputCount);
+  if (link !== Link.Share) {
+    serving ??= kernelsOf("serving");
+    serving.linkOutputs(link, values, rowCount, outputCount);
+  }
   if (link >= Link.Share) runtime().kernels.pairShares(values, rowCount);
 }
