@@ -7,7 +7,6 @@ import type { Features } from "../data/features.js";
 import type { Label } from "../data/labels.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
 import { Matrix } from "../data/matrix.js";
-import type { Schema } from "../data/schema.js";
 import { copyOf, type Table, type TableInput } from "../data/table.js";
 import { type Estimator, isEstimator, type TableState } from "../models/base/estimator.js";
 import { stateOf } from "../models/base/model.js";
@@ -47,7 +46,6 @@ export interface ShapValues {
 
 /** A model of trees or a linear one, as far as SHAP tells them apart. */
 interface Explainer {
-  readonly schema: Schema;
   readonly classes: readonly Label[];
   readonly outputCount: number;
   readonly unit: OutputUnit;
@@ -97,7 +95,7 @@ export function shapTask(given: Estimator, X: TableInput, options: Required<Shap
 
 export function explain({ model, data, background, label }: ShapTask): ShapValues {
   const { estimator, prepare } = unwrap(model);
-  const { schema, classes, outputCount, unit, read, explain } = explainerOf(estimator);
+  const { classes, outputCount, unit, read, explain } = explainerOf(estimator);
   const chosen = chosenClass("shapValues", classes, label);
   let { values, baseValue } = explain(
     outputCount > 1 ? chosen : 0,
@@ -110,7 +108,7 @@ export function explain({ model, data, background, label }: ShapTask): ShapValue
     baseValue = Number(unit === "probability") - baseValue;
   }
   const { names, rowCount } = data;
-  if (estimator !== model) values = sumBySource(values, schema.names, data);
+  if (estimator !== model) values = sumBySource(values, sourceColumns(model, data), data);
   return {
     values: new Matrix(values, [rowCount, names.length]),
     baseValue,
@@ -121,14 +119,9 @@ export function explain({ model, data, background, label }: ShapTask): ShapValue
   };
 }
 
-function sumBySource(
-  values: Float64Array,
-  columns: readonly string[],
-  { names, rowCount }: Table,
-): Float64Array {
+function sumBySource(values: Float64Array, sources: Int32Array, { names, rowCount }: Table): Float64Array {
   return kernelArray(Float64Array, rowCount * names.length, (into, space, { addByGroup }) => {
-    const sources = space.put(sourceColumns(columns, names));
-    addByGroup(space.put(values), rowCount, columns.length, sources, names.length, into);
+    addByGroup(space.put(values), rowCount, sources.length, space.put(sources), names.length, into);
   });
 }
 
@@ -137,7 +130,6 @@ function explainerOf(model: object): Explainer {
   if (trees) {
     const { ensemble, schema, classes } = trees;
     return {
-      schema,
       classes,
       outputCount: ensemble.baseline.length,
       unit: ensemble.scoreUnit ? "score" : rawUnit(ensemble.link, classes.length),
@@ -152,7 +144,6 @@ function explainerOf(model: object): Explainer {
   if (equation instanceof Equation) {
     const { schema, outputCount } = equation;
     return {
-      schema,
       classes,
       outputCount,
       unit: classes.length === 0 ? "target" : outputCount === 1 ? "log odds" : "score",

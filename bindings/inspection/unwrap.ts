@@ -1,9 +1,12 @@
 // Looks through pipelines, searches and selectors to the model that makes their predictions.
 
+import { allRows } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
-import type { TableInput } from "../data/table.js";
+import { takeRows } from "../data/list.js";
+import { Table, type TableInput } from "../data/table.js";
 import { isBuiltIn } from "../models/base/component.js";
+import type { Estimator, TableModel } from "../models/base/estimator.js";
 import { INNER, type Inner, isEstimator } from "../models/base/estimator.js";
 
 /** What `DateFeatures` and `SimpleImputer` put after the name of a column, for one that they derive from it. */
@@ -17,8 +20,14 @@ export interface Unwrapped {
   readonly isColumnwise: boolean;
 }
 
+type Step = TableModel & { transform(X: TableInput): Table };
+
+function innerOf(model: object): Inner | null | undefined {
+  return isEstimator(model) ? (model as { [INNER]?: Inner | null })[INNER] : null;
+}
+
 export function unwrap(model: object): Unwrapped {
-  const inner = isEstimator(model) ? (model as { [INNER]?: Inner | null })[INNER] : null;
+  const inner = innerOf(model);
   if (!inner) return { estimator: model, prepare: (X) => X, isColumnwise: true };
   const { estimator, prepare, isColumnwise } = unwrap(inner.estimator);
   return {
@@ -28,8 +37,25 @@ export function unwrap(model: object): Unwrapped {
   };
 }
 
-/** For each column that Coppice's own steps gave, the position of the one in `inputs` that it comes from. */
-export function sourceColumns(outputs: readonly string[], inputs: readonly string[]): Int32Array {
+/**
+ * For each column of the last model in a columnwise `model`, the position of the one in `X` that it comes from. Names are
+ * matched one step at a time, since each step numbers columns without names anew.
+ */
+export function sourceColumns(model: Estimator, X: Table): Int32Array {
+  const inner = innerOf(model);
+  let sources = allRows(model.featureNamesIn.length);
+  if (!inner) return sources;
+  const estimator = inner.estimator as Estimator;
+  let table = X.take([]);
+  for (const step of inner.transformers as Step[]) {
+    table = step.transform(table);
+    sources = takeRows(sources, matchNames(table.names, step.featureNamesIn));
+  }
+  if (inner.transformers.length === 0) sources = matchNames(estimator.featureNamesIn, model.featureNamesIn);
+  return takeRows(sources, sourceColumns(estimator, Table.from(inner.prepare(X.take([])))));
+}
+
+function matchNames(outputs: readonly string[], inputs: readonly string[]): Int32Array {
   const positions = new Map(inputs.map((name, j) => [name, j]));
   function find(name: string): number {
     if (positions.has(name)) return positions.get(name) as number;

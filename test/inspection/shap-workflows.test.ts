@@ -166,3 +166,22 @@ test.each([
   expect(partialDependence(model, few, "Sex", { method: "recursion" }).unit).toBe(raw);
   expect(partialDependence(model, few, "Sex").unit).toBe(predicted);
 });
+
+test("columns without names get the same values as with them, also after a step that adds columns", () => {
+  const rows = Array.from({ length: 200 }, (_, i) => [
+    i % 7 ? Math.sin(i) : null,
+    Math.cos(3 * i),
+    Math.sin(5 * i),
+  ]);
+  const y = rows.map(([a, b, c]) => (a ?? 3) + 2 * b + c / 100);
+  const records = rows.map(([a, b, c]) => ({ a, b, c }));
+  const fill = new SimpleImputer({ addIndicator: true });
+  const selector = new FeatureSelector({ cv: 2, nFeatures: 3 });
+  for (const steps of [
+    { fill, scale: new StandardScaler(), line: new LinearRegression() },
+    { fill, selector },
+  ]) {
+    const [unnamed, named] = [rows, records].map((X) => shapValues(new Pipeline(steps).fit(X, y), X).values);
+    expect(unnamed).toEqual(named);
+  }
+});
