@@ -128,7 +128,7 @@ function sumBySource(values: Float64Array, sources: Int32Array, { names, rowCoun
 function explainerOf(model: object): Explainer {
   const trees = treeStateOf(model as Estimator);
   if (trees) {
-    const { ensemble, schema, classes } = trees;
+    const { ensemble, classes } = trees;
     return {
       classes,
       outputCount: ensemble.baseline.length,
