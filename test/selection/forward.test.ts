@@ -231,3 +231,16 @@ describe("withCount", () => {
     expectError(() => fitted.withCount(12, X, y), "INVALID_OPTION", "11 columns");
   });
 });
+
+test("on a few hundred rows in time, noise seldom wins a step by luck", () => {
+  const kept = times(12, (seed) => {
+    const random = seeded(seed);
+    const X = normalRows(400, 9, seed + 20);
+    const y = X.map(([a, b, c]) => Number(2 * a + b + 0.7 * c + random.normal() > 0));
+    const ranker = new RandomForestClassifier({ nEstimators: 5 });
+    return new FeatureSelector({ ranker }).fit(X, y, { time: times(400) }).selected;
+  });
+  const positions = kept.flat().map(positionOf);
+  expect(positions.filter((j) => j > 2).length).toBeLessThanOrEqual(3);
+  expect(positions.filter((j) => j <= 2).length).toBeGreaterThanOrEqual(34);
+});

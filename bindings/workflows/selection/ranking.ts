@@ -75,7 +75,7 @@ export class Ranker {
 
   *#heldOutImportances(problem: EncodedProblem, run: Run): Work<Float64Array> {
     const randomState = this.#randomState;
-    const { train, test } = innerSplit(problem, randomState);
+    const [{ train, test }] = innerSplits(problem, randomState);
     const model = yield* fitOn(cloneOf(this.#template), train, run);
     const { X, y: truth, weights } = test;
     const table = isEstimator(model) ? conform(stateOf(model).schema, X) : X;
@@ -84,16 +84,19 @@ export class Ranker {
   }
 }
 
-/** Rows to fit on, and others to judge that fit by. */
-export function innerSplit(
+/** Rows to fit on, and others to judge that fit by: one such split, or as many as it takes to judge `leastRows`. */
+export function innerSplits(
   problem: EncodedProblem,
   randomState: number,
-): Record<"train" | "test", EncodedProblem> {
+  leastRows = 1,
+): Record<"train" | "test", EncodedProblem>[] {
   const groupCount = problem.groups ? new Set(problem.groups).size : HELD_OUT_FOLDS;
   const folds = foldsOf(problem, Math.max(2, Math.min(HELD_OUT_FOLDS, groupCount)), randomState);
-  // In time, the last fold has the most rows to learn from.
-  const { train, test } = folds[problem.time ? folds.length - 1 : 0];
-  return { train: problem.take(train), test: problem.take(test) };
+  // In time, the last fold has the most rows to learn from, and the first may have too few.
+  const usable = problem.time ? folds.slice(folds.length >> 1).reverse() : folds;
+  return usable
+    .slice(0, Math.ceil(leastRows / usable[0].test.length))
+    .map(({ train, test }) => ({ train: problem.take(train), test: problem.take(test) }));
 }
 
 /** The columns' positions, most important first. Equal ones keep their order. */

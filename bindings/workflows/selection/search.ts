@@ -22,7 +22,7 @@ import { LINEAR_STEPS_JOB } from "./linear-steps.js";
 import type { FeatureSelectorOptions } from "./options.js";
 import { constantEstimator, defaultEstimator } from "./plain-models.js";
 import { type Corrected, correctPrior, predictorOf } from "./prior.js";
-import { innerSplit, orderOf, Ranker } from "./ranking.js";
+import { innerSplits, orderOf, Ranker } from "./ranking.js";
 import type { FeatureStability } from "./stability.js";
 import { STABILITY_JOB } from "./stability.js";
 import type { FoldScores } from "./summary.js";
@@ -31,6 +31,8 @@ import { trialSteps } from "./trial-steps.js";
 
 /** A forward search takes its columns from so many of the ranker's best, and orders at most half as many. */
 const SHORTLIST = 128;
+/** A trial is scored on so many rows, where there are as many. On fewer, noise often wins a step by luck. */
+const JUDGED_ROWS = 500;
 
 /** What a search found, whatever count is then kept. */
 export interface Findings {
@@ -199,14 +201,18 @@ export class ColumnSearch {
     const isLinear = estimator instanceof LogisticRegression || estimator instanceof LinearRegression;
     // With groups or time, a column that names a row's group or period fits the training rows well and no others.
     if (isLinear && !problem.groups && !problem.time) return yield* runTask(LINEAR_STEPS_JOB, steps);
-    const { train, test } = innerSplit(problem, this.#input.options.randomState);
+    const splits = innerSplits(problem, this.#input.options.randomState, JUDGED_ROWS);
     // The Brier score tells small gains apart, and is defined also where the few rows lack a class.
     const scoring =
       problem.task === "classification" && "predictProba" in estimator ? "neg_brier_score" : this.#scoring;
     const run = this.#run;
     return yield* trialSteps(steps, function* (columns) {
-      const model = yield* fitOn(cloneOf(estimator), train.select(columns), run);
-      return yield* scoreOn<Predictor>(model, test.select(columns), scoring);
+      let total = 0;
+      for (const { train, test } of splits) {
+        const model = yield* fitOn(cloneOf(estimator), train.select(columns), run);
+        total += yield* scoreOn<Predictor>(model, test.select(columns), scoring);
+      }
+      return total / splits.length;
     });
   }
 
