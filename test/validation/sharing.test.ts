@@ -144,4 +144,13 @@ describe("RandomizedSearchCV", () => {
     expect(drawn(ranges, { randomState: 1 })).not.toEqual(params.slice(0, 10));
     expectError(() => drawn({ ccpAlpha: { logUniform: [0, 1] } }), "INVALID_OPTION", "above 0");
   });
+
+  test.each([
+    [{ maxDepth: [1], ccpAlpha: { uniform: [1, 0] } }, /\.ccpAlpha must be .* got \{ uniform: \[1, 0\] \}/],
+    [{ ccpAlpha: { min: 0, max: 1 } }, "paramDistributions.ccpAlpha must"],
+    [[{ maxDepth: [1] }, { maxDepth: 3 }], "paramDistributions[1].maxDepth must"],
+    [{ tree: { maxDepth: [] } }, "paramDistributions.tree.maxDepth must"],
+  ])("names the option whose range is at fault: %j", (ranges, message) => {
+    expectError(() => drawn(ranges), "INVALID_OPTION", message);
+  });
 });

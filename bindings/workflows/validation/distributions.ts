@@ -1,7 +1,9 @@
 // Draws the candidates of a randomised search.
 
+import { CoppiceError } from "../../base/errors.js";
 import { Random } from "../../base/random.js";
 import { isPlainObject, type Rule, rule } from "../../base/rules.js";
+import { show, showList } from "../../base/text.js";
 import type { Component } from "../../models/base/component.js";
 
 type Range = readonly [least: number, most: number];
@@ -29,7 +31,7 @@ const DRAWS: Record<string, (range: Range, share: number) => number> = {
 export function aDistributions<T>(): Rule<T> {
   return rule(
     "an object of lists or ranges, such as { maxDepth: [3, 5], learningRate: { logUniform: [0.01, 0.3] } }, or an array " +
-      "of such objects. A range is { uniform }, { logUniform } above 0 or { integer }, each of [least, most]",
+      "of such objects",
     (value) => (Array.isArray(value) ? value.length > 0 && Array.from(value).every(isSpace) : isSpace(value)),
   );
 }
@@ -37,6 +39,9 @@ export function aDistributions<T>(): Rule<T> {
 /** Up to `count` different choices. Where lists allow no more than that, it is all of them. */
 export function drawParams(given: object | readonly object[], count: number, randomState: number): object[] {
   const spaces: readonly object[] = Array.isArray(given) ? given : [given];
+  spaces.forEach((space, i) => {
+    checkSpace(space, spaces === given ? `paramDistributions[${i}]` : "paramDistributions");
+  });
   const random = new Random(randomState, "search");
   const size = spaces.reduce((sum, space) => sum + sizeOf(space), 0);
   const choices = new Map<string, object>();
@@ -75,22 +80,45 @@ function rangeOf(space: object): [name: string, range: Range] | undefined {
   return entries.length === 1 && Object.hasOwn(DRAWS, entries[0][0]) ? entries[0] : undefined;
 }
 
-function isSpace(value: unknown): boolean {
-  const isItem = (item: unknown): boolean => {
-    if (Array.isArray(item)) return item.length > 0;
-    const [name, range] = (isPlainObject(item) && rangeOf(item)) || [];
-    if (!name) return isSpace(item);
-    const isEnd = name === "integer" ? Number.isSafeInteger : Number.isFinite;
-    return (
-      Array.isArray(range) &&
-      range.length === 2 &&
-      isEnd(range[0]) &&
-      isEnd(range[1]) &&
-      range[0] <= range[1] &&
-      (name !== "logUniform" || range[0] > 0)
-    );
-  };
-  return isPlainObject(value) && !rangeOf(value) && Object.values(value).every(isItem);
+function isSpace(value: unknown): value is object {
+  return isPlainObject(value) && !rangeOf(value);
+}
+
+/** `path` names `space` in an error. */
+function checkSpace(space: object, path: string): void {
+  for (const [option, item] of Object.entries(space)) {
+    const place = `${path}.${option}`;
+    // Other libraries' ranges, such as { min, max }, would pass for the options of a nested model.
+    if (isSpace(item) && Object.values(item).some((inner) => typeof inner === "object"))
+      checkSpace(item, place);
+    else if (!isChoice(item)) {
+      const [name, range] = (isPlainObject(item) && rangeOf(item)) || [];
+      const given = name
+        ? `{ ${name}: ${Array.isArray(range) ? `[${showList(range)}]` : show(range)} }`
+        : show(item);
+      throw new CoppiceError(
+        "INVALID_OPTION",
+        `RandomizedSearchCV: ${place} must be a list of one or more values, or a range, but got ${given}. A range is ` +
+          "{ uniform: [least, most] }, { logUniform } of numbers above 0, or { integer } of whole numbers.",
+      );
+    }
+  }
+}
+
+function isChoice(item: unknown): boolean {
+  if (Array.isArray(item)) return item.length > 0;
+  if (!isPlainObject(item)) return false;
+  const [name, range] = rangeOf(item) ?? [];
+  if (!name) return Object.keys(item).length === 0;
+  const isEnd = name === "integer" ? Number.isSafeInteger : Number.isFinite;
+  return (
+    Array.isArray(range) &&
+    range.length === 2 &&
+    isEnd(range[0]) &&
+    isEnd(range[1]) &&
+    range[0] <= range[1] &&
+    (name !== "logUniform" || range[0] > 0)
+  );
 }
 
 function rounded(value: number, least: number, most: number): number {
