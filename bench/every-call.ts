@@ -159,6 +159,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
       .dropMissing()
       .describe(),
   );
+  add("Table, withColumn by a function", TABLE, () => X.withColumn("twice", ({ v0 }) => 2 * Number(v0)));
   add("Table, toRecords", TABLE, records);
   const text = (): string => [X.names, ...records().map(Object.values)].join("\n");
   after("readCsv", TABLE, text, (file) => csv.readCsv(file));
@@ -218,6 +219,12 @@ export function callsOn(shape: Shape): Record<string, Call> {
     ALL,
     () => c.saveModel(tree()),
     (bytes) => predict.loadPredictor(bytes),
+  );
+  after(
+    "FeatureSelector, withCount",
+    ALL,
+    () => selector.clone().fit(X, y),
+    (model) => model.withCount(2, X, y),
   );
   after(
     "fromXgboost",

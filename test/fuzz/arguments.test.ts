@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import * as core from "coppice";
 import * as csv from "coppice/csv";
 import * as importers from "coppice/import";
 import * as onnx from "coppice/onnx";
+import { readParquet } from "coppice/parquet";
 import * as plot from "coppice/plot";
 import * as predict from "coppice/predict";
 import * as sql from "coppice/sql";
@@ -116,6 +118,7 @@ const METHODS = [
   [table, "texts", "town"],
   [table, "filter", () => true],
   [table, "withColumn", "area", sizes, "number"],
+  [table, "withColumn", "twice", ({ rooms }) => 2 * rooms],
   [shares, "row", 0],
   [shares, "column", 0],
   [shares, "forClass", "yes"],
@@ -136,6 +139,7 @@ const METHODS = [
   [card, "probabilityAt", 600],
   [selector.clone(), "fit", X, y, { ...options("groups sampleWeight"), validation: { X, y } }],
   [selector, "transform", X],
+  [selector, "withCount", 2, X, y, options("groups time sampleWeight")],
   [scaler, "inverseTransform", scaler.transform(X).toRecords()],
   [encoder, "inverseTransform", [0, 1]],
   [pipeline, "clone", { fill: null, skipped: null }],
@@ -146,8 +150,8 @@ const METHODS = [
 
 const TARGETS = Object.fromEntries([
   ...Object.entries(CALLS).map(([name, given]) => [name, [FUNCTIONS[name], given]]),
-  ...METHODS.map(([owner, name, ...given]) => [
-    `${owner.kind ?? owner.name ?? owner.constructor.name}.${name}`,
+  ...METHODS.map(([owner, name, ...given], position) => [
+    `${owner.kind ?? owner.name ?? owner.constructor.name}.${name} ${position}`,
     [owner[name].bind(owner), given],
   ]),
 ]);
@@ -189,3 +193,18 @@ fuzz(
     return result !== REFUSED;
   },
 );
+
+test("any argument of readParquet gives a table or a CoppiceError", async () => {
+  const bytes = readFileSync("test/fixtures/parquet/sales-snappy.parquet");
+  const calls = OFFERED.flatMap((value) => [
+    [value],
+    [bytes, value],
+    ...["columns", "types", "onInvalid"].map((name) => [bytes, { [name]: value }]),
+  ]);
+  for (const given of calls) {
+    await readParquet(...given).then(
+      (result) => expect(result).toBeInstanceOf(core.Table),
+      (error) => expect(error).toBeInstanceOf(core.CoppiceError),
+    );
+  }
+});
