@@ -4,6 +4,7 @@
 // does: that is what pandas makes of it. Otherwise it takes the codes, and any other code is in none of the sets.
 
 import { counted, show } from "../../bindings/base/text.js";
+import { isWord } from "../../bindings/data/categories.js";
 import { positionalNames } from "../../bindings/data/column.js";
 import { checkLimit, LIMITS, MAX_IMPORTED_CATEGORIES } from "../../bindings/data/limits.js";
 import { type Field, plainField, Schema } from "../../bindings/data/schema.js";
@@ -89,6 +90,7 @@ export function settleColumns(booster: Booster, naming: Naming): Columns {
       optional,
       categories,
       pooled: true,
+      ...(uses.has(j) && texts?.every(isWord) && { poolsWords: true }),
     };
   });
   return {

@@ -22,6 +22,18 @@ export interface Categories {
   readonly categories: readonly string[];
   /** Whether training rows had that shared index. If not, it stands for unseen categories alone. */
   readonly pooled: boolean;
+  /** Set where those rows are known to have had only words. */
+  readonly poolsWords?: true;
+}
+
+/** Whether `text` is something else than a number, a boolean or a date as JavaScript writes them. */
+export function isWord(text: string): boolean {
+  return Number.isNaN(Number(text)) && !/^\s*(true|false|\d{4}-\d\d-\d\d.*)\s*$/i.test(text);
+}
+
+/** Whether the model tells categories apart, and all that it was trained on are words. */
+export function knowsOnlyWords({ categories, pooled, poolsWords }: Categories): boolean {
+  return categories.length > 0 && (poolsWords ?? !pooled) && categories.every(isWord);
 }
 
 /** Rows of weight 0 count as absent. */
@@ -45,7 +57,9 @@ export function chooseByCounts(categories: readonly string[], counts: Float64Arr
     .map((index) => categories[index]);
   if (kept.length === present.length) return { categories: kept, pooled: false };
   const found = new CategoryIndex({ categories: kept, pooled: true }, {});
-  return { categories: kept, pooled: all.some((index) => found.find(categories[index]) === kept.length) };
+  const pooled = all.some((index) => found.find(categories[index]) === kept.length);
+  const poolsWords = pooled && kept.length > 0 && all.every((index) => isWord(categories[index]));
+  return { categories: kept, pooled, ...(poolsWords && { poolsWords }) };
 }
 
 /** `indices` without the rare spellings of each word that has one usual spelling, which gains their `counts`. */

@@ -2,7 +2,7 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { show, showList } from "../base/text.js";
-import { CategoryIndex } from "./categories.js";
+import { CategoryIndex, knowsOnlyWords } from "./categories.js";
 import { readText } from "./cells.js";
 import { type Column, columnValues, recode } from "./column.js";
 import { convertCodes, convertColumn, textColumn } from "./convert.js";
@@ -20,6 +20,7 @@ export class FieldReader {
   /** Reads the values. A text column has one if its categories are numbers or dates, which have many spellings. */
   readonly #values: ValueReader | undefined;
   readonly #valueType: "number" | "date" | "boolean" | undefined;
+  #hasOnlyWords: boolean | undefined;
 
   constructor(private readonly field: Field) {
     const { type, categories, notation, missingRange, refusesMissing } = field;
@@ -49,8 +50,20 @@ export class FieldReader {
 
   #readCell(cell: unknown): number | undefined {
     if (!this.#index) return this.#values?.read(cell);
+    if (this.#isRecoded(cell)) return undefined;
     const text = readText(this.#values ? this.#code(cell, new Pass(IN_MEMORY)) : cell);
     return typeof text === "string" ? this.#index.find(text) : text === null ? Number.NaN : undefined;
+  }
+
+  /**
+   * Whether `cell` is a number, a boolean or a date where training had only words. It then stands for one of them, as a
+   * code does, and must not pass for a new category. A text such as "0" may well be one.
+   */
+  #isRecoded(cell: unknown): boolean {
+    const text = typeof cell !== "string" && readText(cell);
+    if (!text) return false;
+    this.#hasOnlyWords ??= knowsOnlyWords(this.field);
+    return this.#hasOnlyWords && this.#index?.find(text) === this.field.categories.length;
   }
 
   /** `input` in the field's type. Texts keep their spelling. What the reading met is added to `passes`. */
@@ -72,8 +85,17 @@ export class FieldReader {
     }
     const pass = new Pass(origin ?? IN_MEMORY);
     const given = agrees ? columnValues(ready) : cells();
-    if (!reader) return { ...convertColumn(name, given, "text"), notation };
-    return { ...convertCodes(name, given, (cell) => (agrees ? cell : this.#code(cell, pass))), notation };
+    if (reader)
+      return { ...convertCodes(name, given, (cell) => (agrees ? cell : this.#code(cell, pass))), notation };
+    for (let row = 0; row < given.length; row++) {
+      if (!this.#isRecoded(given[row])) continue;
+      throw new CoppiceError(
+        "INVALID_CELL",
+        `Column ${show(name)} has ${show(given[row])} at row ${row} (counting from 0), but the model was fitted on ` +
+          `the texts ${showList(categories)}. Pass the text that it stands for.`,
+      );
+    }
+    return { ...convertColumn(name, given, "text"), notation };
   }
 
   /** What a kernel gets for a column from `read`. */

@@ -55,6 +55,7 @@ const aFieldShape = shape<Field>({
   optional: aBoolean,
   categories: arrayOf(aString),
   pooled: aBoolean,
+  poolsWords: oneOf(true, undefined),
   missingRange: anyOf(aRange, oneOf(undefined)),
   refusesMissing: anyOf(aString, oneOf(undefined)),
   refusesUnseen: oneOf(true, undefined),

@@ -74,6 +74,7 @@ export function readColumns(
       ...shared,
       categories,
       pooled: noted?.pooled ?? true,
+      ...(!noted && { poolsWords: true }),
       ...(refusesUnseen && { refusesUnseen }),
     };
   });

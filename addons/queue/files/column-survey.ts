@@ -56,11 +56,16 @@ export class ColumnSurvey {
     const field = { ...plainField(this.name, type), notation: this.#notation, optional: this.#hasMissing };
     if (type !== "text") return field;
     const texts = [...this.#counts.keys()].sort();
-    const { categories, pooled } = chooseByCounts(
+    const { categories, pooled, poolsWords } = chooseByCounts(
       texts,
       Float64Array.from(texts, (text) => this.#counts.get(text) as number),
     );
-    return { ...field, categories, pooled: pooled || this.#hasForgotten };
+    return {
+      ...field,
+      categories,
+      pooled: pooled || this.#hasForgotten,
+      ...(poolsWords && !this.#hasForgotten && { poolsWords }),
+    };
   }
 
   #count({ values, categories }: Column): void {
