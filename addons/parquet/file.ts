@@ -18,7 +18,7 @@ import { ColumnIndex } from "../../bindings/data/names.js";
 import { Table } from "../../bindings/data/table.js";
 import { tableColumn } from "../../bindings/data/table-column.js";
 import { type ColumnPlan, planColumn } from "./column-types.js";
-import type { ParquetSettings } from "./options.js";
+import { LEAVE_OUT_ADVICE, type ParquetSettings } from "./options.js";
 
 /** A part has at most this many cells. Smaller parts would fetch a large row group too many times. */
 const PART_CELLS = 2 ** 20;
@@ -132,7 +132,7 @@ function supported(name: string, plan: ColumnPlan | string): ColumnPlan {
   if (typeof plan !== "string") return plan;
   throw new CoppiceError(
     "UNSUPPORTED",
-    `Column ${show(name)} holds ${plan}, which a table cannot. Leave it out with the option columns.`,
+    `Column ${show(name)} holds ${plan}, which a table cannot. ${LEAVE_OUT_ADVICE}`,
   );
 }
 

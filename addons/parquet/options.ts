@@ -7,6 +7,8 @@ export interface ParquetOptions extends Pick<TableOptions, "types" | "onInvalid"
   columns?: readonly string[] | null;
 }
 
+export const LEAVE_OUT_ADVICE = "Leave it out with the option columns.";
+
 export type ParquetSettings = Resolved<ParquetOptions>;
 
 const PARQUET_RULES: OptionRules<ParquetOptions> = {

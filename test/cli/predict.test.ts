@@ -5,7 +5,7 @@ import { toOnnx } from "coppice/onnx";
 import { describe, expect, test } from "vitest";
 import { latest } from "../import/support";
 import { times } from "../support/random";
-import { expectFailure, output, rowsOf, sales, scratch } from "./support";
+import { coppice, expectFailure, output, rowsOf, sales, scratch } from "./support";
 
 const ROWS = sales();
 const TABLE = c.Table.from(ROWS);
@@ -120,7 +120,7 @@ describe("another library's file", () => {
   test.each(["xgboost", "lightgbm"])("of %s is told by its content", async (library) => {
     const { file, open } = latest(library, "pandas categories");
     const model = open();
-    const record = Object.fromEntries(model.featureNamesIn.map((name) => [name, 1]));
+    const record = Object.fromEntries(model.featureNamesIn.map((name) => [name, "1"]));
     const rows = rowsOf(await output(predicting(file, [record])));
     expect(rows).toEqual([{ prediction: String(model.predict([record])[0]) }]);
   });
@@ -207,3 +207,27 @@ test.each([
 ])("what a model cannot give is refused before any output: %#", (model, flags, code, message) =>
   expectFailure(`${predicting(model)} ${flags}`, code, message),
 );
+
+test("a nested column is blamed on the flag that asked for it", async () => {
+  const model = new c.DecisionTreeRegressor().fit(X.select("area"), TABLE.column("price"));
+  const line = predicting(model, readFileSync("test/fixtures/parquet/nested.parquet"));
+  await expectFailure(`${line} --keep-all`, 1, /"tags" holds nested values.* to copy with --keep\.$/m);
+  await expectFailure(`${line} --keep tags`, 1, "Leave it out of --keep");
+});
+
+test("a text column with none of the model's categories gets a warning, even when quiet", async () => {
+  const errorsOn = async (cities) =>
+    (
+      await coppice(
+        `${predicting(
+          tree,
+          cities.map((city) => ({ area: 50, city, noise: 0 })),
+        )} --quiet`,
+      )
+    ).err;
+  expect(await errorsOn([0, 1, 2])).toMatch(
+    /^note: Column "city" has texts such as "0", and none of .*"Oslo"/,
+  );
+  expect(await errorsOn([0, "OSLO"])).toBe("");
+  expect(await errorsOn(["", "NA"])).toBe("");
+});

@@ -1,6 +1,6 @@
 // Reads each part of a file as the model's columns, so that the parts together fare as the whole file would.
 
-import { foldText } from "../../../bindings/base/text.js";
+import { foldText, show, showList } from "../../../bindings/base/text.js";
 import type { Column } from "../../../bindings/data/column.js";
 import { columnValues } from "../../../bindings/data/column.js";
 import { ColumnIndex } from "../../../bindings/data/names.js";
@@ -33,6 +33,8 @@ export class ModelInput {
   readonly #folds: ReadonlySet<string>;
   /** What earlier parts showed of the file's notation. */
   #passes: Pass[] = [];
+  /** The text columns in which no category of the model's has come yet, each with the first other text. */
+  readonly #unmatched = new Map<number, string | undefined>();
 
   /** `kept` names the columns that are copied to the output. */
   constructor(
@@ -40,6 +42,10 @@ export class ModelInput {
     private readonly kept: readonly string[] | "all",
   ) {
     this.#folds = new Set(schema.names.map(fold));
+    schema.fields.forEach((field, j) => {
+      if (field.categories.length > 0 && (field.poolsWords ?? !field.pooled))
+        this.#unmatched.set(j, undefined);
+    });
   }
 
   /** Whether a column of the file may be one of the model's, or is to be copied. Without names, any may. */
@@ -68,7 +74,23 @@ export class ModelInput {
     }
     const columns = schema.readColumns((isByStandIns ? part.select(part.names) : part)[SOURCE], this.#passes);
     this.#passes = firstOfEachKind(this.#passes);
+    for (const [j, first] of this.#unmatched) {
+      const known = new Set(schema.fields[j].categories);
+      if (columns[j].categories.some((text) => known.has(text))) this.#unmatched.delete(j);
+      else this.#unmatched.set(j, first ?? columns[j].categories[0]);
+    }
     return new Table(columns, part.rowCount, schema.hasNames);
+  }
+
+  /** No single cell tells a new category from a known one in another form, but a whole column of them is suspect. */
+  warnings(): string[] {
+    return [...this.#unmatched].flatMap(([j, text]) => {
+      const { name, categories } = this.schema.fields[j];
+      return text === undefined
+        ? []
+        : `Column ${show(name)} has texts such as ${show(text)}, and none of the model's: ${showList(categories)}. ` +
+            "All were taken as unseen. If they stand for the model's, write them as it does.";
+    });
   }
 
   /** The columns to copy: as they were written, or for JSON as values. */

@@ -1,11 +1,13 @@
 // `coppice predict`
 
+import { CoppiceError } from "../../../bindings/base/errors.js";
 import { counted } from "../../../bindings/base/text.js";
 import type { Schema } from "../../../bindings/data/schema.js";
 import type { Table } from "../../../bindings/data/table.js";
 import type { CsvOptions } from "../../csv/options.js";
 import { csvHeader, csvRows, withFreeNames } from "../../csv/write.js";
 import { readParts, readTable } from "../../files/read.js";
+import { LEAVE_OUT_ADVICE } from "../../parquet/options.js";
 import { thinnedRows } from "../../plot/thinning.js";
 import { type ImportFlags, type OutputFlags, readingOptions } from "../flags.js";
 import { Outputs } from "../output/file.js";
@@ -49,7 +51,8 @@ export async function predict(
   let done = 0;
   await outputs.stream(out, async (write, signal) => {
     let hasHeader = json;
-    for await (const part of readParts(terminal.source(file), { ...readingOptions(flags), needs, onNames })) {
+    const parts = readParts(terminal.source(file), { ...readingOptions(flags), needs, onNames });
+    for await (const part of withOwnAdvice(parts, flags)) {
       const answers = await onRows(
         (row) => done + row,
         () => answer(input.features(part), { threads, signal }),
@@ -65,7 +68,26 @@ export async function predict(
       if (out !== "-" || !terminal.host.stdout.isTTY) terminal.status(`Predicted ${counted(done, "row")}`);
     }
   });
+  for (const warning of input.warnings()) terminal.warn(`note: ${warning}`);
   if (out !== "-") terminal.note(`Wrote ${counted(done, "prediction")} to ${out}.`);
+}
+
+/** The reader's option `columns` is not this command's `--columns`, which names a model's columns. */
+async function* withOwnAdvice(
+  parts: AsyncIterable<Table>,
+  { keep, keepAll }: PredictFlags,
+): AsyncGenerator<Table> {
+  try {
+    yield* parts;
+  } catch (error) {
+    if (!(error instanceof CoppiceError && error.message.endsWith(LEAVE_OUT_ADVICE))) throw error;
+    const advice = keepAll
+      ? "In place of --keep-all, list the columns to copy with --keep."
+      : `Leave it out of ${keep ? "--keep, or of " : ""}the file.`;
+    throw new CoppiceError(error.code, error.message.slice(0, -LEAVE_OUT_ADVICE.length) + advice, {
+      cause: error,
+    });
+  }
 }
 
 async function readBackground(
