@@ -187,7 +187,7 @@ class Ranking<Options extends RankingOptions> {
     throw new CoppiceError(
       "INVALID_TARGET",
       `${metric} needs rows of two classes, but truth has only ${show(classes[0])}. ` +
-        "Stratify the split, or use fewer folds.",
+        "Stratify the split, and use no more folds than the rarest class has rows.",
     );
   }
 

@@ -77,7 +77,7 @@ function withoutWrappers(model: Component, terminal: Terminal): Estimator {
   ) {
     throw new CoppiceError(
       "UNSUPPORTED",
-      "This model takes dates apart, which its ONNX file could not. Export it with --to sql, or fit it with --no-date-parts.",
+      "This model expands dates into their parts, which an ONNX file cannot do. Export it with --to sql, or fit it with --no-date-parts.",
     );
   }
   if (inner !== model) terminal.warn("note: The ONNX file gives the predictions without their intervals.");

@@ -118,6 +118,6 @@ export function checkAfterSampler(owner: string, sampler: Component, model: obje
   throw new CoppiceError(
     "INVALID_OPTION",
     `${owner}: after ${sampler.kind}, ${scoring.by} of a ${(model as Component).kind} would score rows ` +
-      `whose synthetic relatives it was fitted on, which flatters even noise. ${scoring.remedy}`,
+      `after training on synthetic rows made from them, so even noise would score well. ${scoring.remedy}`,
   );
 }
