@@ -3,7 +3,6 @@
 import type { Command } from "commander";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { reword } from "../../bindings/base/reword.js";
-import { renumberRows } from "../../bindings/base/text.js";
 import { aList } from "./flags.js";
 
 const TERMS = {
@@ -73,16 +72,6 @@ export function quoted(word: string): string {
 /** Names as the value of a flag that takes a list. */
 export function listed(...names: string[]): string {
   return quoted(names.some((name) => /^\[|,/.test(name)) ? JSON.stringify(names) : names.join());
-}
-
-/** Runs `work` on some of a file's rows, so that its errors count the file's rows. */
-export async function onRows<T>(placeOf: (row: number) => number, work: () => T | Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof CoppiceError)) throw error;
-    throw new CoppiceError(error.code, renumberRows(error.message, placeOf), { cause: error });
-  }
 }
 
 /** An error in how the command was called. */

@@ -27,11 +27,6 @@ export class Lane {
     return ending as Promise<Ending<AnswerOf<Name>> | null>;
   }
 
-  /** Frees the worker's memory, after the calls made so far. */
-  release(): void {
-    this.#last = this.#last.then(() => this.#stop());
-  }
-
   #send(order: Order, signal: AbortSignal, onActivity: (activity: Activity) => void): Promise<Ending | null> {
     this.#worker ??= new Worker(SCRIPT, { type: "module" });
     const worker = this.#worker;

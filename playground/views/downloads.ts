@@ -48,7 +48,7 @@ export function downloads(
     { className: "extra" },
     element("h3", {}, "Download"),
     element("div", { className: "actions" }, ...choices),
-    element("div", { className: "actions" }, status.node, confirm),
+    element("div", { className: "actions" }, confirm, status.node),
     error,
   );
   return {

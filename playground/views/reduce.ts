@@ -68,6 +68,9 @@ function keptColumns(
     { className: "card stack" },
     element("h3", {}, `${grouped(kept.length)} of ${grouped(problem.columns.length)} columns kept`),
     element("ol", { className: "kept" }, ...items),
+    hint(
+      "Each trial repeats the search on a part of the rows. A column that few trials choose may be a chance find, or have a near-copy.",
+    ),
     element(
       "div",
       { className: "actions" },

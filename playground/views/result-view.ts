@@ -71,9 +71,8 @@ export function resultView<Name extends ResultView>(page: Page, plan: ResultView
   const present = whenChanged((result: typeof job.result) =>
     refill(results, result ? plan.present(result.answer, result.request as FitRequest<Name>) : []),
   );
-  const forgetOtherFile = whenChanged((_: DataFile) => {
-    job.clear();
-    if (action) lane.release();
+  const leaveOtherFile = whenChanged((_: DataFile) => {
+    if (job.status.is !== "done") job.stop();
   });
   /** Equal for the requests that one fit serves. */
   const fitKey = (request: unknown): string => {
@@ -104,7 +103,8 @@ export function resultView<Name extends ResultView>(page: Page, plan: ResultView
   }
 
   function show(isShown: boolean, frame: Frame): void {
-    forgetOtherFile(page.source.reading.file);
+    const { file } = page.source.reading;
+    leaveOtherFile(file);
     const isWaiting = page.surveying.isRunning;
     const fit = isShown ? wanted() : null;
     if (fit) run(fit, frame);
@@ -113,8 +113,8 @@ export function resultView<Name extends ResultView>(page: Page, plan: ResultView
     else if (!action && job.isRunning) job.stop();
     if (fit || !isWaiting) isAsked = false;
 
-    const { result } = job;
-    const made = result?.request as FitRequest<Name> | undefined;
+    const made = job.result?.request as FitRequest<Name> | undefined;
+    const result = made?.problem.reading.file === file ? job.result : null;
     const isCurrent = !!fit && keyOf([made?.problem, made?.settings]) === keyOf([fit.problem, fit.settings]);
     for (const extra of extras) extra.show(isCurrent ? fit : null, isShown);
     if (!isShown) return;

@@ -13,6 +13,7 @@ import { readTable } from "../../files/read.js";
 import { judgeId } from "../../study/ids.js";
 import { findLeaks, type Leak, leakNotes } from "../../study/leaks.js";
 import type { Note } from "../../study/notes.js";
+import { onRows } from "../../study/rows.js";
 import {
   checkTarget,
   chooseTask,
@@ -22,7 +23,7 @@ import {
 } from "../../study/target.js";
 import { readingOptions, type TrainingFlags } from "../flags.js";
 import type { Terminal } from "../terminal.js";
-import { misuse, onRows } from "../wording.js";
+import { misuse } from "../wording.js";
 import { noteText } from "./notes.js";
 
 /** Some rows to learn from or to score. */

@@ -33,7 +33,7 @@ export function prepare(problem: Problem, run: Run): Promise<Study> {
   return latest.get(problem, async () => {
     const { table } = await readTable(problem.reading, run);
     run.step("Holding rows out");
-    const target = readTarget(table, problem.reading, problem.target, problem.task);
+    const target = await readTarget(table, problem.reading, problem.target, problem.task);
     const options = { testSize: HELD_OUT, stratify: target.task === "classification" };
     const split = trainTestSplit({ row: target.rows }, target.y, options);
     const columns = columnsOf(table.select(problem.columns));

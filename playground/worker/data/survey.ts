@@ -50,19 +50,19 @@ export async function survey(request: SurveyRequest, run: Run): Promise<Survey> 
   const target = request.target ?? columns.findLast(({ kind }) => kind !== "empty")?.name ?? table.names[0];
   let facts: Survey["facts"];
   try {
-    facts = judgeTarget(table, columns, target, request);
+    facts = await judgeTarget(table, columns, target, request);
   } catch (error) {
     facts = faultOf(error).message;
   }
   return { rowCount: table.rowCount, isParquet, nested, columns, target, facts };
 }
 
-function judgeTarget(
+async function judgeTarget(
   table: Table,
   columns: readonly ColumnFacts[],
   name: string,
   request: SurveyRequest,
-): TargetFacts {
+): Promise<TargetFacts> {
   if (columns.length < 2)
     throw new Error(
       `The table has ${counted(columns.length, "column")}, but a model needs a target and another. Check its Separator in the Table view.`,
@@ -70,7 +70,7 @@ function judgeTarget(
   const own = columns.find((column) => column.name === name);
   if (!own) throw new Error(`The table no longer has a column ${show(name)}. Choose another target.`);
   if (own.doubt) throw new Error(`${show(name)} waits for your answer in the Table view.`);
-  const { task, rows, y, classes, notes } = readTarget(table, request.reading, name, request.task);
+  const { task, rows, y, classes, notes } = await readTarget(table, request.reading, name, request.task);
   const others = everyColumn(table).filter((_, j) => columns[j] !== own && !columns[j].doubt);
   const testCount = Math.ceil(HELD_OUT * rows.length);
   return {

@@ -2,6 +2,7 @@
 
 import { formatNumber } from "../../../addons/plot/draw/numbers.js";
 import type { Note } from "../../../addons/study/notes.js";
+import { onRows } from "../../../addons/study/rows.js";
 import { checkTarget, chooseTask, rowsWithTarget, type TargetValues } from "../../../addons/study/target.js";
 import { counted, show } from "../../../bindings/base/text.js";
 import { type Column, columnValues, numberColumn } from "../../../bindings/data/column.js";
@@ -12,7 +13,8 @@ import { takeColumn } from "../../../bindings/data/written.js";
 import type { Label, Table, Task } from "../../../bindings/index.js";
 import type { Reading } from "../../shared/requests.js";
 
-const LEAST_ROWS = 4;
+/** Fewer would leave under two rows to score, or too few for five folds. */
+const LEAST_ROWS = 8;
 const DAY = 86_400_000;
 
 export interface Target {
@@ -36,12 +38,19 @@ export interface Scale {
 }
 
 /** With no `task`, the target's values choose it. */
-export function readTarget(table: Table, reading: Reading, name: string, given: Task | null): Target {
+export async function readTarget(
+  table: Table,
+  reading: Reading,
+  name: string,
+  given: Task | null,
+): Promise<Target> {
   const [column] = columnsOf(table.select(name));
   const notes: Note[] = [];
   const rows = rowsWithTarget(column, reading.byColumn.get(name)?.types === "text", notes);
   if (rows.length < LEAST_ROWS)
-    throw new Error(`Only ${counted(rows.length, "row")} with a target: too few to fit a model and test it.`);
+    throw new Error(
+      `The table has ${counted(rows.length, "row")} with a target. It takes ${LEAST_ROWS} to fit a model and score it.`,
+    );
   const { known, scale } = measure(takeColumn(column, rows));
   const cells = columnValues(known) as TargetValues;
   const task = given ?? (scale.write ? "regression" : chooseTask(known, cells, notes));
@@ -51,7 +60,10 @@ export function readTarget(table: Table, reading: Reading, name: string, given: 
     throw new Error(
       `${show(name)} holds text, such as ${show(cells[0])}. Choose “classes”, or make its Type “number” in the Table view.`,
     );
-  const classes = checkTarget(known, cells, task);
+  const classes = await onRows(
+    (row) => rows[row],
+    () => checkTarget(known, cells, task),
+  );
   if (scale.since) notes.push({ finding: `Models learn ${show(name)} as days${scale.since}.` });
   const y = task === "regression" ? known.values : Array.from<Label>(cells);
   return { column, task, rows, y, classes, scale, notes };

@@ -188,6 +188,8 @@ describe("a result", () => {
     expect(await look()).toEqual([0, 1]);
     await choose("Data set", "Breast cancer");
     expect(await panel.locator("svg").count()).toBe(0);
+    await choose("Data set", "Titanic");
+    expect(await look()).toEqual([0, 1]);
   });
 });
 
@@ -210,6 +212,24 @@ test("Reduce leads with Node's columns, keeps fewer, hands them to the tree, and
   expect([await kept(), await panel.getByText("earlier choices").count()]).toEqual([fewer.selected, 0]);
   await choose("Rank by", "Impurity");
   expect(await panel.getByText("earlier choices").count()).toBe(1);
+});
+
+test("a fit that cannot be made names the control that mends it", async () => {
+  const { field, upload, open, press, alerts, panel } = await visit();
+  await upload(
+    "rare.csv",
+    csv("x,z,y", 40, (i) => `${i % 7},${i % 3},${i < 8 ? "rare" : "usual"}`),
+  );
+  await open("Reduce");
+  await field("Balance the classes with SMOTE").check();
+  await press("Select columns");
+  expect(await alerts()).toEqual([
+    expect.stringMatching(/^Class "rare" has 6 training rows.*Untick “Balance/),
+  ]);
+  await field("Balance the classes with SMOTE").uncheck();
+  expect(await alerts()).toEqual([]);
+  await press("Select columns");
+  await panel.getByRole("heading", { name: "columns kept" }).waitFor();
 });
 
 test("Segment follows the column, the bins and the class, and lists the missing values after 12 bins", async () => {

@@ -28,9 +28,12 @@ async function longestTask({ browser, page }, act) {
 
 test("a page that keeps its thread busy is caught", async () => {
   const user = await visit();
-  const spin = () => {
+  const spin = async () => {
+    // What the driver itself runs is no task of the page's, so this waits for one that is.
+    await new Promise((resolve) => setTimeout(resolve));
     let sum = 0;
-    for (let i = 0; i < 1e9; i++) sum = (sum + i * 0.5) / 3;
+    for (let i = 0; i < 3e8; i++) sum = (sum + i * 0.5) / 3;
+    await new Promise((resolve) => setTimeout(resolve));
     return sum;
   };
   expect((await longestTask(user, () => user.page.evaluate(spin))).cpu).toBeGreaterThan(LONGEST_PAUSE);
