@@ -1,7 +1,6 @@
 // A pause is one task of the page's thread. Its CPU time is what the page answers for: on a busy machine, the clock
 // also counts the time that other programs take.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { usePlayground } from "./support.js";
@@ -44,7 +43,7 @@ test("on Adult, no step pauses the page for over 200 ms", { timeout: 900_000 }, 
   annotate,
 }) => {
   skip(!DATA, "COPPICE_DATA is not set, so Adult is left out");
-  const adult = readFileSync(join(DATA, "adult.csv.gz"));
+  const adult = join(DATA, "adult.csv.gz");
   const user = await visit();
   const { page, panel, upload, open, press, enter, choose, download, predict, button, tile } = user;
   page.setDefaultTimeout(600_000);
@@ -54,7 +53,7 @@ test("on Adult, no step pauses the page for over 200 ms", { timeout: 900_000 }, 
     expect(Number.parseFloat(await tile("Held-out accuracy"))).toBeGreaterThan(80);
   };
   const steps = {
-    Reading: () => upload("adult.csv.gz", adult).then(() => enter("Missing marks", "90")),
+    Reading: () => upload(adult).then(() => enter("Missing marks", "90")),
     Tree: () =>
       open("Tree")
         .then(() => enter("Depth", 20))
@@ -64,7 +63,7 @@ test("on Adult, no step pauses the page for over 200 ms", { timeout: 900_000 }, 
     AutoBoost: () => fitIn("AutoBoost", "Fit AutoBoost"),
     Report: () => download(/^Report/),
     Reduce: () => fitIn("Reduce", "Select columns").then(() => press("Keep fewer")),
-    Predicting: () => predict("adult.csv.gz", adult).then(() => download("Download 48,842 predictions")),
+    Predicting: () => predict(adult).then(() => download("Download 48,842 predictions")),
     async Segment() {
       await open("Segment");
       await choose("Column", "native_country");

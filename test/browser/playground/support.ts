@@ -75,7 +75,9 @@ function controlsOf(page) {
   const isIdle = () =>
     ![...document.querySelectorAll(".status.running")].some((line) => line.checkVisibility());
   const idle = () => page.waitForFunction(isIdle);
-  const fileOf = (name, content) => ({ name, mimeType: "text/csv", buffer: Buffer.from(content) });
+  // With no content, the name is a path. The driver decodes content on the page's thread, which would count as a pause.
+  const fileOf = (name, content) =>
+    content ? { name, mimeType: "text/csv", buffer: Buffer.from(content) } : name;
   return {
     panel,
     side,
