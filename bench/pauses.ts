@@ -53,6 +53,7 @@ function fitsOn({ X, y }: Problem): Record<string, Fit> {
     SegmentedClassifier: on(new coppice.SegmentedClassifier({ by: "age" })),
     SegmentedRegressor: onHours(new coppice.SegmentedRegressor({ by: "age" })),
     FeatureSelector: on(new coppice.FeatureSelector()),
+    Scorecard: on(new coppice.Scorecard()),
     "Pipeline with SMOTE": on(new coppice.Pipeline({ sampler: new coppice.SMOTE(), forest })),
     "Pipeline with ADASYN": on(new coppice.Pipeline({ sampler: new coppice.ADASYN(), forest })),
     GridSearchCV: on(new coppice.GridSearchCV({ estimator: tree, paramGrid: { maxDepth: [4, 8, null] } })),
@@ -91,14 +92,19 @@ async function watch(call: Fit): Promise<{ time: number; pause: number }> {
 }
 
 async function longestPauses(fits: Record<string, Fit>): Promise<void> {
-  const rows: string[][] = [];
+  const results: { name: string; time: number; pause: number }[] = [];
   for (const [name, fit] of Object.entries(fits)) {
     progress(name);
     const { time, pause } = await watch(fit);
     if (pause > LONGEST_PAUSE) fail(`${name} holds the event loop for over ${LONGEST_PAUSE} ms.`);
-    rows.push([name, figure(time), figure(pause)]);
+    results.push({ name, time, pause });
   }
-  publish("Pauses", ["", "Whole fit", "Longest pause"], rows);
+  const header = ["", "Whole fit", "Longest pause"];
+  const rows = results
+    .sort((a, b) => b.pause - a.pause)
+    .map(({ name, time, pause }) => [name, figure(time), figure(pause)]);
+  publish("Every fit's pause", header, rows);
+  publish("Pauses", header, rows.slice(0, 5));
 }
 
 async function smallBehindLarge({ X, y }: Problem): Promise<void> {
