@@ -6,6 +6,8 @@ import { weightedQuantile } from "./values";
 
 /** A leaf whose gradient and hessian are below this share of the lightest row's weight is fitted already. */
 const MIN_HESSIAN = 1e-3;
+/** As a share of the heaviest. A far lighter weight underflows when normalised, and could leave a leaf with none. */
+const MIN_WEIGHT = 1e-150;
 
 /** Columns come in order. */
 export function binFeature(booster: Booster, index: i32): void {
@@ -24,7 +26,7 @@ export function startScores(booster: Booster, output: i32): f64 {
   const scores = objective.scoresOf(output);
   for (let i = 0; output == 0 && i < bins.rowCount; i++) {
     objective.targets[i] = dataset.targets[bins.rows[i]] * dataset.targetUnit;
-    objective.weights[i] = dataset.weights[bins.rows[i]] * dataset.weightUnit;
+    objective.weights[i] = max(dataset.weights[bins.rows[i]], MIN_WEIGHT) * dataset.weightUnit;
   }
   const origin = loss == Loss.squared_error ? objective.targets[0] : 0.0;
   let sum = 0.0;

@@ -2,12 +2,14 @@ import {
   FeatureSelector,
   HistGradientBoostingClassifier,
   HistGradientBoostingRegressor,
+  loadModel,
   logLoss,
   Pipeline,
   rocAucScore,
   SegmentedClassifier,
   SMOTE,
   StandardScaler,
+  saveModel,
   trainTestSplit,
 } from "coppice";
 import { readCsv } from "coppice/csv";
@@ -234,4 +236,15 @@ describe("early stopping", () => {
       );
     });
   });
+});
+
+test("weights that span more than a float's range give a model that can be saved and loaded", () => {
+  const X = [[0], [1], [2], [3]];
+  const y = X.map(([row]) => Math.sin(row));
+  const sampleWeight = [1e-300, 1, 1e50, 1e-300];
+  const model = new HistGradientBoostingRegressor({ minSamplesLeaf: 1, maxIter: 3 }).fit(X, y, {
+    sampleWeight,
+  });
+  for (const { tree } of model.estimators) expect(Math.min(...tree.weightedNNodeSamples)).toBeGreaterThan(0);
+  expect(loadModel(saveModel(model)).predict(X)).toEqual(model.predict(X));
 });
