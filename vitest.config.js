@@ -14,6 +14,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: ["test/browser", "test/hosts", "test/queue"],
     isolate: false,
+    maxWorkers: "100%",
     testTimeout: 60_000,
   },
 });

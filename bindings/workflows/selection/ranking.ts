@@ -90,7 +90,7 @@ export function innerSplits(
   randomState: number,
   leastRows = 1,
 ): Record<"train" | "test", EncodedProblem>[] {
-  const groupCount = problem.groups ? new Set(problem.groups).size : HELD_OUT_FOLDS;
+  const groupCount = problem.groups ? new Set(problem.groups).size : problem.rowCount;
   const folds = foldsOf(problem, Math.max(2, Math.min(HELD_OUT_FOLDS, groupCount)), randomState);
   // In time, the last fold has the most rows to learn from, and the first may have too few.
   const usable = problem.time ? folds.slice(folds.length >> 1).reverse() : folds;

@@ -202,9 +202,10 @@ export class ColumnSearch {
     // With groups or time, a column that names a row's group or period fits the training rows well and no others.
     if (isLinear && !problem.groups && !problem.time) return yield* runTask(LINEAR_STEPS_JOB, steps);
     const splits = innerSplits(problem, this.#input.options.randomState, JUDGED_ROWS);
-    // The Brier score tells small gains apart, and is defined also where the few rows lack a class.
+    // Squared errors tell small gains apart. Unlike the AUC and R², they are defined for one class and for one row.
+    const ofNumbers = this.#scoring === "r2" ? "neg_mean_squared_error" : this.#scoring;
     const scoring =
-      problem.task === "classification" && "predictProba" in estimator ? "neg_brier_score" : this.#scoring;
+      problem.task === "classification" && "predictProba" in estimator ? "neg_brier_score" : ofNumbers;
     const run = this.#run;
     return yield* trialSteps(steps, function* (columns) {
       let total = 0;
