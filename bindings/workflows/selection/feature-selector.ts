@@ -70,6 +70,18 @@ interface SelectorState<E extends AnyEstimator> extends Selection<E>, WorkflowSt
   readonly kept: Schema;
 }
 
+const SAVED_FIELDS = [
+  "importances",
+  "order",
+  "foldOrders",
+  "curve",
+  "baselineScore",
+  "chanceScore",
+  "stability",
+  "estimator",
+  "classFactors",
+] as const;
+
 const aCurvePoint = shape<CurvePoint>({
   nFeatures: wholeNumber(1),
   feature: aString,
@@ -239,29 +251,10 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
       : conform(schema, input).select(kept.names);
   }
 
-  protected saveState({ schema, ...selection }: SelectorState<E>): object {
-    const {
-      importances,
-      order,
-      foldOrders,
-      curve,
-      baselineScore,
-      chanceScore,
-      stability,
-      estimator,
-      classFactors,
-    } = selection;
+  protected saveState(state: SelectorState<E>): object {
     return {
-      schema: schema.save(),
-      importances,
-      order,
-      foldOrders,
-      curve,
-      baselineScore,
-      chanceScore,
-      stability,
-      estimator,
-      classFactors,
+      schema: state.schema.save(),
+      ...Object.fromEntries(SAVED_FIELDS.map((name) => [name, state[name]])),
     };
   }
 
