@@ -23,8 +23,8 @@ interface Case {
   readonly name: string;
   readonly model: Estimator;
   readonly size: [rows: number, columns: number];
-  /** Whether it must gain `LEAST_GAIN`. The others show where sending costs too much for that. */
-  readonly hasTarget?: boolean;
+  /** Set where the tasks do next to nothing, so that the time is the queue's own cost and no gain is possible. */
+  readonly measuresOverhead?: boolean;
 }
 
 const CASES: readonly Case[] = [
@@ -32,7 +32,6 @@ const CASES: readonly Case[] = [
     name: "Regression forest, leaves of 5 rows",
     model: new RandomForestRegressor({ minSamplesLeaf: 5 }),
     size: [100_000, 28],
-    hasTarget: true,
   },
   {
     name: "Grid search of boosting",
@@ -41,11 +40,15 @@ const CASES: readonly Case[] = [
       paramGrid: { learningRate: [0.05, 0.1], maxLeafNodes: [8, 16, 31] },
     }),
     size: [60_000, 28],
-    hasTarget: true,
   },
   { name: "Forest classifier, fully grown", model: new RandomForestClassifier(), size: [100_000, 28] },
   { name: "AutoBoost", model: new AutoBoostClassifier(), size: [12_000, 28] },
-  { name: "2,000 tiny trees", model: new RandomForestClassifier({ nEstimators: 2_000 }), size: [20, 2] },
+  {
+    name: "2,000 tiny trees",
+    model: new RandomForestClassifier({ nEstimators: 2_000 }),
+    size: [20, 2],
+    measuresOverhead: true,
+  },
 ];
 
 export async function measureWorkers(): Promise<void> {
@@ -72,7 +75,7 @@ export async function measureWorkers(): Promise<void> {
 }
 
 async function measure(
-  { name, model, size, hasTarget }: Case,
+  { name, model, size, measuresOverhead }: Case,
   { executor }: Cluster,
   redis: Redis,
 ): Promise<string[]> {
@@ -107,7 +110,7 @@ async function measure(
   const [alone, time, gain] = (["alone", "time", "gain"] as const).map((key) =>
     median(Float64Array.from(rounds, (round) => round[key])),
   );
-  if (hasTarget && gain < LEAST_GAIN)
+  if (!measuresOverhead && gain < LEAST_GAIN)
     fail(`${name}: two workers are ${ratio(gain)} as fast as one thread, below ${LEAST_GAIN}×.`);
   return [
     `${name}, ${size.map((count) => count.toLocaleString("en")).join(" × ")}`,
