@@ -5,7 +5,8 @@ import { render } from "./draw/figure.js";
 import { lineKey } from "./draw/legend.js";
 import { extent, formatNumber, formatScore, formatShare } from "./draw/numbers.js";
 import { type Content, circle, line, tooltip } from "./draw/svg.js";
-import { type AxesOptions, aNumberList, hasFields } from "./options.js";
+import { aNumberList, hasFields } from "./input.js";
+import type { AxesOptions } from "./options.js";
 import type { Named } from "./series.js";
 import { type CurveKind, readCurves, type Series, squareChart } from "./unit-square.js";
 

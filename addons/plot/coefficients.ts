@@ -15,15 +15,10 @@ import { innerWidth, render } from "./draw/figure.js";
 import { boxKey } from "./draw/legend.js";
 import { extent, formatSigned } from "./draw/numbers.js";
 import { type Bar, barChart, whiskerKey } from "./draw/rows.js";
-import {
-  CLASS_NAMES,
-  type ClassNameOptions,
-  LIST_RULES,
-  type ListOptions,
-  nameClasses,
-  notDrawable,
-} from "./options.js";
-import { outputName } from "./units.js";
+import { sentences } from "./draw/text.js";
+import { notDrawable } from "./input.js";
+import { nameClasses, outputName } from "./names.js";
+import { CLASS_NAMES, type ClassNameOptions, LIST_RULES, type ListOptions } from "./options.js";
 
 export interface PlotCoefficientsOptions extends ListOptions, ClassNameOptions {
   /** The class whose coefficients to draw. Default `null`: the second of two classes, or all if there are more. */
@@ -65,7 +60,7 @@ export function plotCoefficients(model: Estimator, options?: PlotCoefficientsOpt
 
   const all: readonly Coefficient[] = linear.coefficients;
   const listed = isMulticlass && chosen !== null ? all.filter((each) => each.class === classes[chosen]) : all;
-  // Two classes share one set of coefficients, which speaks for the second.
+  // Two classes share one set of coefficients, which is that of the second.
   const sign = classes.length === 2 && chosen === 0 ? -1 : 1;
   const bars = listed
     .map((each): Bar => {
@@ -106,13 +101,11 @@ export function plotCoefficients(model: Estimator, options?: PlotCoefficientsOpt
       innerWidth(settings),
       figures,
     ),
-    note: [
+    note: sentences(
       bars.length < listed.length &&
         `The largest ${bars.length} of ${counted(listed.length, "coefficient")}.`,
       withInterval < bars.length && "No interval is drawn where it would mislead.",
-    ]
-      .filter(Boolean)
-      .join(" "),
+    ),
   });
 }
 
@@ -124,7 +117,7 @@ export function linearModelOf(model: object): LinearRegression | LogisticRegress
   return last instanceof LinearRegression || last instanceof LogisticRegression ? last : null;
 }
 
-/** 1 for a category. */
+/** The standard deviation of a coefficient's column, or 1 for a category. */
 function deviationOf({ name, feature, coef, perStandardDeviation }: Coefficient): number {
   if (perStandardDeviation !== null) return perStandardDeviation / coef || 0;
   if (name !== feature) return 1;

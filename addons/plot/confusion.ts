@@ -8,16 +8,9 @@ import type { ConfusionMatrix } from "../../bindings/metrics/confusion.js";
 import { innerWidth, render } from "./draw/figure.js";
 import { heatmap, shadeKey } from "./draw/heatmap.js";
 import { extent, formatNumber } from "./draw/numbers.js";
-import {
-  AXES_RULES,
-  type AxesOptions,
-  aNumberList,
-  CLASS_NAMES,
-  type ClassNameOptions,
-  hasFields,
-  nameClasses,
-  notDrawable,
-} from "./options.js";
+import { aNumberList, hasFields, notDrawable } from "./input.js";
+import { nameClasses } from "./names.js";
+import { AXES_RULES, type AxesOptions, CLASS_NAMES, type ClassNameOptions } from "./options.js";
 
 export interface PlotConfusionOptions extends AxesOptions, ClassNameOptions {}
 

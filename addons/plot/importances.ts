@@ -1,14 +1,14 @@
 import { resolveOptions } from "../../bindings/base/options.js";
 import { aFiniteNumber, arrayOf, aString } from "../../bindings/base/rules.js";
-import { counted } from "../../bindings/base/text.js";
 import type { PermutationImportances } from "../../bindings/inspection/permutation.js";
 import type { Estimator } from "../../bindings/models/base/estimator.js";
 import { FeatureSelector } from "../../bindings/workflows/selection/feature-selector.js";
 import { innerWidth, render } from "./draw/figure.js";
 import { boxKey, type Key } from "./draw/legend.js";
 import { formatColumn, formatNumber } from "./draw/numbers.js";
-import { type Bar, BEHIND_WHISKER, barChart, whiskerKey } from "./draw/rows.js";
-import { aNumberList, hasFields, LIST_RULES, type ListOptions, notDrawable } from "./options.js";
+import { type Bar, BEHIND_WHISKER, barChart, topNote, whiskerKey } from "./draw/rows.js";
+import { aNumberList, hasFields, notDrawable } from "./input.js";
+import { LIST_RULES, type ListOptions } from "./options.js";
 
 /** A fitted tree model, the result of `permutationImportance`, a fitted selector, or its `ranking`. */
 export type ImportanceSource =
@@ -56,11 +56,11 @@ export function plotImportances(source: ImportanceSource, options?: ListOptions)
     description: `Bars of ${wording.title.toLowerCase()}, led by ${leaders.join(", ")}.`,
     keys,
     body: barChart(shown, settings.xLabel ?? wording.axis, innerWidth(settings), figuresOf(shown)),
-    note: shown.length < bars.length && `The first ${shown.length} of ${counted(bars.length, "column")}.`,
+    note: topNote(shown.length, bars.length),
   });
 }
 
-/** One column often dwarfs the rest, which its decimals would all show as 0.00 or 0.01. */
+/** One column often dwarfs the rest. A value that the shared decimals leave under two significant digits gets two. */
 function figuresOf(bars: readonly Bar[]): string[] {
   const values = bars.map(({ value }) => value);
   return formatColumn(values).map((text, i) =>

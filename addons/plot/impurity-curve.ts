@@ -6,7 +6,8 @@ import { innerWidth, render } from "./draw/figure.js";
 import { dotKey, lineKey } from "./draw/legend.js";
 import { extent, formatNumber, formatWithin } from "./draw/numbers.js";
 import { type Attributes, type Content, circle, line } from "./draw/svg.js";
-import { AXES_RULES, type AxesOptions, aNumberList, hasFields, notDrawable } from "./options.js";
+import { aNumberList, hasFields, notDrawable } from "./input.js";
+import { AXES_RULES, type AxesOptions } from "./options.js";
 
 const CRITERIA = { gini: "Gini impurity", entropy: "Entropy (bits)", squared_error: "Mean squared error" };
 const FIELDS = {

@@ -1,10 +1,5 @@
-import { CoppiceError } from "../../bindings/base/errors.js";
 import type { OptionRules } from "../../bindings/base/options.js";
-import { arrayOf, aString, oneOf, orNull, type Rule, rule, wholeNumber } from "../../bindings/base/rules.js";
-import { counted, show, showList } from "../../bindings/base/text.js";
-import type { Label } from "../../bindings/data/labels.js";
-import { isList } from "../../bindings/data/list.js";
-import { innerModelHint } from "../../bindings/models/base/estimator.js";
+import { arrayOf, aString, oneOf, orNull, wholeNumber } from "../../bindings/base/rules.js";
 
 /** The options of every plot. */
 export interface PlotOptions {
@@ -56,45 +51,3 @@ const CHART_RULES: OptionRules<ChartOptions> = {
 export const AXES_RULES: OptionRules<AxesOptions> = { ...CHART_RULES, yLabel: TEXT };
 export const LIST_RULES: OptionRules<ListOptions> = { ...CHART_RULES, top: [wholeNumber(1, 10_000), 20] };
 export const CLASS_NAMES = [orNull(arrayOf(aString)), null] as const;
-
-/** A bare number or boolean would not read as the name of a class. */
-export function className(label: Label): string {
-  return typeof label === "string" ? label : `class ${label}`;
-}
-
-export function nameClasses(
-  owner: string,
-  classes: readonly Label[],
-  given: readonly string[] | null,
-): readonly string[] {
-  if (given === null) return classes.map(className);
-  if (given.length === classes.length) return given;
-  const known = classes.length > 0 ? `the classes are ${showList(classes)}` : "the target has no classes";
-  throw new CoppiceError(
-    "INVALID_OPTION",
-    `${owner}: classNames has ${counted(given.length, "name")}, but ${known}.`,
-  );
-}
-
-/** The error for a first argument that is not what `owner` draws. */
-export function notDrawable(owner: string, expected: string, value: unknown): CoppiceError {
-  return new CoppiceError(
-    "INVALID_INPUT",
-    `${owner} takes ${expected}, but got ${show(value)}.${innerModelHint(value)}`,
-  );
-}
-
-/** An array or a typed array, as a result has them before and after a trip through a worker. */
-export const aNumberList: Rule<ArrayLike<number>> = rule(
-  "a list of finite numbers",
-  (value) => isList(value) && Array.prototype.every.call(value, Number.isFinite),
-);
-
-/** Whether `value` has these fields, whatever else it has. */
-export function hasFields<T>(value: unknown, fields: { [K in keyof T]: Rule<T[K]> }): value is T {
-  return (
-    typeof value === "object" &&
-    value !== null &&
-    Object.entries<Rule<unknown>>(fields).every(([key, each]) => each.accepts(Reflect.get(value, key)))
-  );
-}

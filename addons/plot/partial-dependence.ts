@@ -1,7 +1,6 @@
 import { type OptionRules, type Resolved, resolveOptions } from "../../bindings/base/options.js";
 import { arrayOf, aString, oneOf, orNull, rule, wholeNumber } from "../../bindings/base/rules.js";
 import { counted, grouped } from "../../bindings/base/text.js";
-import { formatDate, shortenInstants } from "../../bindings/data/describe.js";
 import { aLabel } from "../../bindings/data/labels.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import { isList } from "../../bindings/data/list.js";
@@ -11,12 +10,13 @@ import { chart, curve, heightFor } from "./draw/chart.js";
 import { type Figure, innerWidth, render } from "./draw/figure.js";
 import { heatmap, shadeKey } from "./draw/heatmap.js";
 import { dotKey, lineKey } from "./draw/legend.js";
-import { extent, formatAlike, formatColumn, formatWithin } from "./draw/numbers.js";
+import { extent, formatColumn, formatInstant, formatWithin, rangeFormat } from "./draw/numbers.js";
 import { rowChart } from "./draw/rows.js";
 import { type Attributes, circle } from "./draw/svg.js";
-import { AXES_RULES, type AxesOptions, aNumberList, hasFields, notDrawable } from "./options.js";
+import { aNumberList, hasFields, notDrawable } from "./input.js";
+import { outputName } from "./names.js";
+import { AXES_RULES, type AxesOptions } from "./options.js";
 import { thinnedRows } from "./thinning.js";
-import { outputName } from "./units.js";
 
 export interface PlotPartialDependenceOptions extends AxesOptions {
   /** With `kind: "both"`, the most individual curves to draw. They are sampled at random. Default 50. */
@@ -25,8 +25,7 @@ export interface PlotPartialDependenceOptions extends AxesOptions {
 
 type Settings = Resolved<PlotPartialDependenceOptions>;
 type Drawing = Pick<Figure, "keys" | "body">;
-/** A value that was tried. */
-type Point = number | string | boolean | Date | null;
+type GridValue = number | string | boolean | Date | null;
 
 const RULES: OptionRules<PlotPartialDependenceOptions> = {
   ...AXES_RULES,
@@ -36,9 +35,9 @@ const RULES: OptionRules<PlotPartialDependenceOptions> = {
 const FIELDS = {
   features: arrayOf(aString),
   gridValues: arrayOf(
-    rule<ArrayLike<Point>>(
+    rule<ArrayLike<GridValue>>(
       "a list of values",
-      (value) => isList(value) && value.length > 0 && Array.from(value).every(isPoint),
+      (value) => isList(value) && value.length > 0 && Array.from(value).every(isGridValue),
     ),
   ),
   average: aNumberList,
@@ -68,10 +67,11 @@ export function plotPartialDependence(
     throw notDrawable("plotPartialDependence", "the result of partialDependence", result);
   const { features, gridValues, average, individual } = result;
   checkLimit("points", average.length, MAX_POINTS, "Lower gridResolution.");
-  const grids = gridValues.map((values) => Array.from<Point>(values));
-  const rowCount = individual && grids.length === 1 ? individual.data.length / average.length : 0;
+  const grids = gridValues.map((values) => Array.from<GridValue>(values));
+  const curves = grids.length === 1 && individual ? individual.data : new Float64Array();
+  const rowCount = curves.length / average.length;
   const rows = thinnedRows(rowCount, settings.maxRows).map((row) =>
-    (individual?.data ?? average).slice(row * average.length, (row + 1) * average.length),
+    curves.slice(row * average.length, (row + 1) * average.length),
   );
   const draw = grids[0].every(isOnAxis) ? asLine : asRows;
   const [least, greatest] = formatEnds(average);
@@ -92,7 +92,7 @@ function outputLabel({ unit = "target", class: label = null }: PartialDependence
   return isMean ? `Mean ${name}` : name[0].toUpperCase() + name.slice(1);
 }
 
-function isPoint(value: unknown): boolean {
+function isGridValue(value: unknown): boolean {
   return (
     value === null || isOnAxis(value) || Number.isNaN(value) || ["string", "boolean"].includes(typeof value)
   );
@@ -117,7 +117,12 @@ function isResult(value: unknown): boolean {
   );
 }
 
-function asLine(result: PartialDependence, grid: Point[], rows: Float64Array[], settings: Settings): Drawing {
+function asLine(
+  result: PartialDependence,
+  grid: GridValue[],
+  rows: Float64Array[],
+  settings: Settings,
+): Drawing {
   const { features, average } = result;
   // Custom values come in any order.
   const order = [...grid.keys()].sort((a, b) => Number(grid[a]) - Number(grid[b]));
@@ -144,7 +149,12 @@ function asLine(result: PartialDependence, grid: Point[], rows: Float64Array[], 
   };
 }
 
-function asRows(result: PartialDependence, grid: Point[], rows: Float64Array[], settings: Settings): Drawing {
+function asRows(
+  result: PartialDependence,
+  grid: GridValue[],
+  rows: Float64Array[],
+  settings: Settings,
+): Drawing {
   const { average } = result;
   const figures = formatColumn(Array.from(average));
   const lines = namesOf(grid).map((name, i) => ({
@@ -162,12 +172,13 @@ function asRows(result: PartialDependence, grid: Point[], rows: Float64Array[], 
   };
 }
 
-/** The first column runs along, and the second upwards. */
-function asGrid(result: PartialDependence, [along, up]: Point[][], settings: Settings): Drawing {
+/** The first column runs from left to right, and the second upwards. */
+function asGrid(result: PartialDependence, [along, up]: GridValue[][], settings: Settings): Drawing {
   const { features, average } = result;
   const [least, greatest] = extent(average);
   const figures = formatColumn(Array.from(average));
   const cells = figures.map((_, cell) => {
+    // Cells come row after row from the top, whereas in `average` the second column varies fastest.
     const at = (cell % along.length) * up.length + up.length - 1 - Math.floor(cell / along.length);
     return { shade: (average[at] - least) / (greatest - least || 1), text: figures[at] };
   });
@@ -182,17 +193,17 @@ function asGrid(result: PartialDependence, [along, up]: Point[][], settings: Set
   };
 }
 
-/** The least and the greatest, with the digits that tell them apart. */
-function formatEnds(values: ArrayLike<number>): [string, string] {
-  const [least, greatest] = extent(values);
-  return formatAlike([least, greatest], (greatest - least || Math.abs(least) || 1) / 100) as [string, string];
+function formatEnds(values: ArrayLike<number>): [least: string, greatest: string] {
+  const ends = extent(values);
+  const format = rangeFormat(ends);
+  return [format(ends[0]), format(ends[1])];
 }
 
-function namesOf(grid: readonly Point[]): string[] {
+function namesOf(grid: readonly GridValue[]): string[] {
   const [least, greatest] = extent(grid.filter(isOnAxis).map(Number));
   return grid.map((point) => {
     if (point === null || Number.isNaN(point)) return "missing";
-    if (point instanceof Date) return shortenInstants(formatDate(point.getTime()));
+    if (point instanceof Date) return formatInstant(point.getTime());
     return typeof point === "number"
       ? formatWithin(point, (greatest - least) / (4 * grid.length))
       : String(point);

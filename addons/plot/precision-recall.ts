@@ -5,7 +5,8 @@ import { render } from "./draw/figure.js";
 import { lineKey } from "./draw/legend.js";
 import { formatScore, formatShare } from "./draw/numbers.js";
 import { type Attributes, line, type Mark } from "./draw/svg.js";
-import { type AxesOptions, aNumberList, hasFields } from "./options.js";
+import { aNumberList, hasFields } from "./input.js";
+import type { AxesOptions } from "./options.js";
 import type { Named } from "./series.js";
 import { type CurveKind, readCurves, squareChart } from "./unit-square.js";
 
@@ -48,6 +49,7 @@ export function plotPrecisionRecall(curves: Named<PrecisionRecallCurve>, options
 
 /** Each threshold's precision holds from the recall of the one above it to its own. */
 function steps(area: Area, { precision, recall }: PrecisionRecallCurve, style: Attributes): Mark {
+  // The curve comes in order of falling recall. Each step takes two points, so point `i` is on step `i >> 1`.
   const last = recall.length - 1;
   const xs = new Float64Array(2 * last).map((_, i) => recall[last - ((i + 1) >> 1)]);
   const ys = xs.map((_, i) => precision[last - 1 - (i >> 1)]);

@@ -10,7 +10,8 @@ import { boxKey, lineKey } from "./draw/legend.js";
 import { extent, formatScore } from "./draw/numbers.js";
 import { type Attributes, type Content, circle, line, mark, tooltip } from "./draw/svg.js";
 import { BODY, label, STRONG, shorten, textWidth } from "./draw/text.js";
-import { AXES_RULES, type AxesOptions, notDrawable } from "./options.js";
+import { notDrawable } from "./input.js";
+import { AXES_RULES, type AxesOptions } from "./options.js";
 
 const VALIDATION: Attributes = { stroke: "blue", "stroke-width": 2.25 };
 const TRAINING: Attributes = { stroke: "orange", "stroke-width": 1.75 };

@@ -1,5 +1,6 @@
+import { midRanks } from "../../bindings/base/arrays.js";
 import { CoppiceError } from "../../bindings/base/errors.js";
-import { check, type OptionRules, resolveOptions } from "../../bindings/base/options.js";
+import { check, type OptionRules, type Resolved, resolveOptions } from "../../bindings/base/options.js";
 import {
   aFiniteNumber,
   arrayOf,
@@ -11,7 +12,6 @@ import {
 } from "../../bindings/base/rules.js";
 import { counted } from "../../bindings/base/text.js";
 import { type Column, cellAt } from "../../bindings/data/column.js";
-import { formatDate, shortenInstants } from "../../bindings/data/describe.js";
 import { aLabel } from "../../bindings/data/labels.js";
 import { Matrix } from "../../bindings/data/matrix.js";
 import { columnsOf, Table } from "../../bindings/data/table.js";
@@ -20,12 +20,21 @@ import { OUTPUT_UNITS } from "../../bindings/inspection/units.js";
 import { type Color, RAMP } from "./draw/colors.js";
 import { type Figure, innerWidth, render } from "./draw/figure.js";
 import { boxKey, dotKey, rampKey } from "./draw/legend.js";
-import { extent, formatColumn, formatNumber, formatSigned, formatWithin } from "./draw/numbers.js";
-import { type Row, rowChart } from "./draw/rows.js";
+import {
+  extent,
+  formatColumn,
+  formatInstant,
+  formatNumber,
+  formatSigned,
+  formatWithin,
+} from "./draw/numbers.js";
+import { type Row, rowChart, topNote } from "./draw/rows.js";
 import { type Content, circle, line, rectangle } from "./draw/svg.js";
-import { hasFields, LIST_RULES, type ListOptions, notDrawable } from "./options.js";
+import { sentences } from "./draw/text.js";
+import { hasFields, notDrawable } from "./input.js";
+import { outputName } from "./names.js";
+import { LIST_RULES, type ListOptions } from "./options.js";
 import { thinnedRows, thinningNote } from "./thinning.js";
-import { outputName } from "./units.js";
 
 export interface PlotShapOptions extends ListOptions {
   /** The one row to explain, counted from 0. Default `null`: all rows. */
@@ -34,7 +43,7 @@ export interface PlotShapOptions extends ListOptions {
   maxPoints?: number;
 }
 
-type Settings = Readonly<Required<PlotShapOptions>>;
+type Settings = Resolved<PlotShapOptions>;
 
 const RULES: OptionRules<PlotShapOptions> = {
   ...LIST_RULES,
@@ -53,7 +62,7 @@ const FIELDS = {
 const SWARM_HEIGHT = 30;
 const DOT_RADIUS = 2.25;
 const STEP_HEIGHT = 26;
-/** From the edge of the first or last row to its dot. */
+/** How far the line from the first or last step reaches into the next row, to meet its dot. */
 const TO_LEVEL = 9;
 const UNORDERED: Color = "rule";
 
@@ -112,14 +121,11 @@ function swarms(result: ShapValues, settings: Settings): Figure {
     domain: extent(...effects, [0]),
     isTight: true,
   };
-  const hidden = shown.length < width ? `The first ${shown.length} of ${counted(width, "column")}.` : "";
+  const leaders = shown.slice(0, 5).map((j) => features[j]);
   return {
     title: "How each column moves the predictions",
     subtitle: "A dot for each row. At the right, the mean size of the push.",
-    description: `SHAP values of ${counted(rowCount, "row")}, led by ${shown
-      .slice(0, 5)
-      .map((j) => features[j])
-      .join(", ")}.`,
+    description: `SHAP values of ${counted(rowCount, "row")}, led by ${leaders.join(", ")}.`,
     keys: [
       colors.flat().some((color) => color !== UNORDERED) &&
         rampKey(
@@ -130,7 +136,10 @@ function swarms(result: ShapValues, settings: Settings): Figure {
       colors.flat().includes(UNORDERED) && dotKey("Text or missing", { fill: UNORDERED }),
     ],
     body: rowChart(rows, axis, { width: innerWidth(settings), rowHeight: SWARM_HEIGHT, origin: 0 }),
-    note: `${hidden} ${thinningNote(picked.length, rowCount, "the order and the means")}`,
+    note: sentences(
+      topNote(shown.length, width),
+      thinningNote(picked.length, rowCount, "the order and the means"),
+    ),
   };
 }
 
@@ -148,24 +157,17 @@ function swarm(positions: readonly number[], colors: readonly Color[]): Content 
 }
 
 /**
- * By rank, so that one outlier does not take the whole ramp. Equal values share their middle rank. Text has no order,
- * but two categories can stand for low and high.
+ * By rank, so that one outlier does not take the whole ramp. Text has no order, but two categories can stand for low
+ * and high.
  */
 function colorsByRank({ categories, values }: Column, rows: readonly number[]): Color[] {
   const own = rows.map((row) => (categories.length > 2 ? Number.NaN : values[row]));
-  const sorted = Float64Array.from(own.filter((value) => !Number.isNaN(value))).sort();
-  const ranks = new Map<number, number>();
-  for (let first = 0, end = 1; first < sorted.length; first = end++) {
-    while (sorted[end] === sorted[first]) end++;
-    ranks.set(sorted[first], (first + end) / 2);
-  }
-  const [lowest, highest] = extent([...ranks.values()]);
-  return own.map((value) => {
-    const rank = ranks.get(value);
-    if (rank === undefined) return UNORDERED;
-    return RAMP[
-      Math.round((RAMP.length - 1) * (highest > lowest ? (rank - lowest) / (highest - lowest) : 0.5))
-    ];
+  const ranks = midRanks(Float64Array.from(own));
+  const [lowest, highest] = extent(ranks);
+  return Array.from(ranks, (rank) => {
+    if (Number.isNaN(rank)) return UNORDERED;
+    const position = highest > lowest ? (rank - lowest) / (highest - lowest) : 0.5;
+    return RAMP[Math.round((RAMP.length - 1) * position)];
   });
 }
 
@@ -209,14 +211,12 @@ function waterfall(result: ShapValues, row: number, settings: Settings): Figure 
       ],
     }),
   );
-  const journey = `From the base value of ${format(baseValue)} to this row’s ${format(output)}`;
+  const leaders = steps.slice(0, 5).map(({ name, effect }) => `${name} (${formatSigned(effect)})`);
+  const subtitle = `From the base value of ${format(baseValue)} to this row’s ${format(output)}`;
   return {
     title: "What makes up one prediction",
-    subtitle: journey,
-    description: `${journey}, led by ${steps
-      .slice(0, 5)
-      .map(({ name, effect }) => `${name} (${formatSigned(effect)})`)
-      .join(", ")}.`,
+    subtitle,
+    description: `${subtitle}, led by ${leaders.join(", ")}.`,
     keys: [boxKey("Raises the output", { fill: "orange" }), boxKey("Lowers it", { fill: "blue" })],
     body: rowChart(
       [level("Base value", baseValue), ...rows, level("This row", output)],
@@ -237,6 +237,6 @@ function largestFirst(sizes: Float64Array): number[] {
 function cellText(column: Column, row: number): string {
   const cell = cellAt(column, row);
   if (cell === null) return "is missing";
-  if (cell instanceof Date) return `= ${shortenInstants(formatDate(cell.getTime()))}`;
+  if (cell instanceof Date) return `= ${formatInstant(cell.getTime())}`;
   return `= ${typeof cell === "number" ? formatNumber(cell, 5) : cell}`;
 }

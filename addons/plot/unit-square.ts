@@ -5,14 +5,15 @@ import { isList } from "../../bindings/data/list.js";
 import { type Area, chart } from "./draw/chart.js";
 import { SERIES } from "./draw/colors.js";
 import { innerWidth } from "./draw/figure.js";
-import { type Block, type Key, lineKey } from "./draw/legend.js";
-import type { Attributes, Content } from "./draw/svg.js";
+import { type Key, lineKey } from "./draw/legend.js";
+import type { Attributes, Block, Content } from "./draw/svg.js";
 import { BODY, shorten } from "./draw/text.js";
-import { AXES_RULES, type AxesOptions, notDrawable } from "./options.js";
+import { notDrawable } from "./input.js";
+import { AXES_RULES, type AxesOptions } from "./options.js";
 import { DASHES, entriesOf } from "./series.js";
 
 const DEFAULT_WIDTH = 520;
-/** What the vertical axis takes of the width, about. The rest is a square. */
+/** About what the vertical axis takes of the width. The rest is a square. */
 const AXIS_ROOM = 54;
 const MAX_NAME_WIDTH = 150;
 

@@ -1,7 +1,7 @@
 // Finds the columns that alone nearly give the target away. Such a column is often a result of the target, and so is not
 // known when a prediction is wanted. A small tree is fitted on each column, and scored on other rows.
 
-import { allRows, countWhile } from "../../bindings/base/arrays.js";
+import { allRows, midRanks } from "../../bindings/base/arrays.js";
 import { Random } from "../../bindings/base/random.js";
 import { show, showList } from "../../bindings/base/text.js";
 import { takeRows } from "../../bindings/data/list.js";
@@ -19,8 +19,8 @@ import { classShares } from "./scores.js";
 import type { TargetValues } from "./target.js";
 
 /**
- * The share of the baseline's squared error that a column must remove. The strongest honest ones in the test data stay
- * below: a tumour's perimeter removes about 0.7, and a diamond's carats 0.94 of that of the price's rank.
+ * The share of the baseline's squared error that a column must remove. The strongest columns in the test data that are
+ * no leaks stay below: a tumour's perimeter removes about 0.7, and a diamond's carats 0.94 for the rank of its price.
  */
 const LEAK = { classes: 0.85, ranks: 0.97 };
 const LEAST_ROWS = 40;
@@ -44,7 +44,7 @@ export function findLeaks(X: Table, y: TargetValues, classes: readonly Label[]):
   let explainedBy: (name: string) => number;
   if (classes.length === 0) {
     // On ranks, a few huge values can neither hide a leak nor make one.
-    const ranks = ranksOf(takeRows(y as Float64Array, rows));
+    const ranks = midRanks(takeRows(y as Float64Array, rows));
     if (new Set(ranks.subarray(cut)).size < 2) return [];
     explainedBy = (name) => {
       const tree = new DecisionTreeRegressor(options).fit(XTrain.select(name), ranks.subarray(0, cut));
@@ -76,12 +76,4 @@ export function leakNotes(leaks: readonly Leak[], target: string): Note[] {
       remedy: { when: "In that case", action: "drop", columns: names },
     },
   ];
-}
-
-/** Equal values share the mean of their ranks. */
-function ranksOf(values: Float64Array): Float64Array {
-  const sorted = values.toSorted();
-  const below = (value: number): number => countWhile(sorted.length, (i) => sorted[i] < value);
-  const upTo = (value: number): number => countWhile(sorted.length, (i) => sorted[i] <= value);
-  return values.map((value) => (below(value) + upTo(value)) / 2);
 }

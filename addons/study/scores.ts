@@ -39,7 +39,7 @@ interface Scored {
   readonly y: TargetValues;
 }
 
-export function scoreModel(
+export function scoreWithBaseline(
   model: Estimator,
   yTrain: TargetValues,
   test: Scored,
@@ -52,14 +52,14 @@ export function scoreModel(
 
 function scoreRegressor(model: Estimator, yTrain: Float64Array, { X, y }: Scored): Scores {
   const mean = sum(yTrain) / yTrain.length;
-  const answers = [model.predict(X) as Float64Array, new Float64Array(y.length).fill(mean)] as const;
-  const score = scorer(answers);
+  const predictions = [model.predict(X) as Float64Array, new Float64Array(y.length).fill(mean)] as const;
+  const score = scorer(predictions);
   return {
     guess: mean,
     scores: [
-      ...(y.length > 1 ? [score("r2", "R²", (answer) => r2Score(y, answer))] : []),
-      score("mae", "Mean absolute error", (answer) => meanAbsoluteError(y, answer)),
-      score("rmse", "Root mean squared error", (answer) => Math.sqrt(meanSquaredError(y, answer))),
+      ...(y.length > 1 ? [score("r2", "R²", (predicted) => r2Score(y, predicted))] : []),
+      score("mae", "Mean absolute error", (predicted) => meanAbsoluteError(y, predicted)),
+      score("rmse", "Root mean squared error", (predicted) => Math.sqrt(meanSquaredError(y, predicted))),
     ],
   };
 }
@@ -75,7 +75,7 @@ function scoreClassifier(
   const commonest = classes[prior.indexOf(Math.max(...prior))];
   const rarest = classes[prior.lastIndexOf(Math.min(...prior))];
   const ofLabels = scorer([model.predict(X), Array.from(y, () => commonest)]);
-  const ofChances = scorer([withClasses(model.predictProba(X), classes), shares]);
+  const ofProbabilities = scorer([withClasses(model.predictProba(X), classes), shares]);
   const ranksTwo = classes.length === 2 && new Set<Label>(y).size === 2;
   return {
     guess: commonest,
@@ -84,19 +84,19 @@ function scoreClassifier(
       ofLabels("balancedAccuracy", "Balanced accuracy", (labels) => balancedAccuracyScore(y, labels)),
       ...(ranksTwo
         ? [
-            ofChances("rocAuc", "ROC AUC", (chances) => rocAucScore(y, chances)),
-            ofChances("averagePrecision", `Average precision for ${show(rarest)}`, (chances) =>
-              averagePrecisionScore(y, chances.forClass(rarest)),
+            ofProbabilities("rocAuc", "ROC AUC", (probabilities) => rocAucScore(y, probabilities)),
+            ofProbabilities("averagePrecision", `Average precision for ${show(rarest)}`, (probabilities) =>
+              averagePrecisionScore(y, probabilities.forClass(rarest)),
             ),
           ]
         : []),
-      ofChances("logLoss", "Log loss", (chances) => logLoss(y, chances)),
+      ofProbabilities("logLoss", "Log loss", (probabilities) => logLoss(y, probabilities)),
     ],
   };
 }
 
-function scorer<Answer>([ofModel, ofBaseline]: readonly [Answer, Answer]) {
-  return (key: string, name: string, metric: (answer: Answer) => number): Score => ({
+function scorer<Predicted>([ofModel, ofBaseline]: readonly [Predicted, Predicted]) {
+  return (key: string, name: string, metric: (predicted: Predicted) => number): Score => ({
     key,
     name,
     model: metric(ofModel),

@@ -14,7 +14,7 @@ import type { Note } from "./notes.js";
 
 export type TargetValues = readonly Label[] | Float64Array;
 
-/** So few different numbers may be classes, whatever they are. */
+/** Up to this many different whole numbers may be classes, whatever their values. */
 const FEW_VALUES = 10;
 /** Text with more classes than this, and under two rows for each, names rows and not classes. */
 const MANY_CLASSES = 20;
@@ -43,7 +43,7 @@ export function rowsWithTarget(
   return rows;
 }
 
-/** The model is to know the invalid cells of all rows, as it will be asked about those with no target too. */
+/** Each column keeps the invalid texts of all rows, because the model will also predict those with no target. */
 export function featuresAt(columns: readonly Column[], rows: Int32Array): Table {
   const taken = columns.map((column) =>
     rows.length === column.values.length

@@ -31,6 +31,14 @@ export function countWhile(count: number, holds: (i: number) => boolean): number
   return low;
 }
 
+/** Each value's rank, which is the middle of the ranks of all that equal it. A missing value stays missing. */
+export function midRanks(values: Float64Array): Float64Array {
+  const sorted = values.toSorted();
+  const below = (value: number): number => countWhile(sorted.length, (i) => sorted[i] < value);
+  const upTo = (value: number): number => countWhile(sorted.length, (i) => sorted[i] <= value);
+  return values.map((value) => (Number.isNaN(value) ? value : (below(value) + upTo(value)) / 2));
+}
+
 /** One or more typed arrays of one type, end to end. */
 export function concatenate<T extends Float64Array | Int32Array>(parts: readonly T[]): T {
   const whole = new (parts[0].constructor as new (length: number) => T)(

@@ -6,7 +6,7 @@ import { takeRows } from "../../../bindings/data/list.js";
 import { readRelations, Timeline } from "../../../bindings/data/relations.js";
 import type { Estimator } from "../../../bindings/index.js";
 import { foldsFor } from "../../../bindings/models/folds/cv.js";
-import { type Scores, scoreModel } from "../../study/scores.js";
+import { type Scores, scoreWithBaseline } from "../../study/scores.js";
 import type { TargetValues } from "../../study/target.js";
 import type { TrainingFlags } from "../flags.js";
 import { decimals, figure, table } from "../output/text.js";
@@ -36,7 +36,7 @@ export async function runTrial<M extends Estimator>(
     flags.groups !== undefined && `with no ${show(flags.groups)} in common with the fitted ones`,
   ];
   const heldOut = [rows, ...how.filter(Boolean)].join(", ");
-  return { model, test, heldOut, ...scoreModel(model, train.y, test, study.classes) };
+  return { model, test, heldOut, ...scoreWithBaseline(model, train.y, test, study.classes) };
 }
 
 /** The latest rows, or else one of the library's own folds, which keep the class shares and whole groups. */

@@ -4,8 +4,7 @@ import { counted } from "../../../bindings/base/text.js";
 import { categoriesByBin, quotedCategory } from "../../../bindings/models/binning/labels.js";
 import { bottomAxis, createScale } from "../draw/axis.js";
 import { paragraph, stack } from "../draw/figure.js";
-import type { Block } from "../draw/legend.js";
-import { line, rectangle, shifted } from "../draw/svg.js";
+import { type Block, line, rectangle, shifted } from "../draw/svg.js";
 import { BODY, SMALL, shorten } from "../draw/text.js";
 import { INTERVAL, intervalOf, MEAN, printedLabel, type Scene } from "./scene.js";
 

@@ -1,3 +1,4 @@
+import { sum } from "../../../bindings/base/arrays.js";
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { type OptionRules, resolveOptions } from "../../../bindings/base/options.js";
 import { counted } from "../../../bindings/base/text.js";
@@ -5,22 +6,17 @@ import { findClass, type Label } from "../../../bindings/data/labels.js";
 import { POS_LABEL } from "../../../bindings/metrics/options.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
 import type { Binning } from "../../../bindings/models/binning/binning.js";
-import { type Bin, describeBins, describeProfile } from "../../../bindings/models/binning/report.js";
+import { describeBins, describeProfile } from "../../../bindings/models/binning/report.js";
 import { TreeBinner } from "../../../bindings/models/binning/tree-binner.js";
 import { OTHER } from "../../../bindings/models/trees/conditions.js";
 import { REFERENCE } from "../draw/chart.js";
 import { innerWidth, render } from "../draw/figure.js";
 import { boxKey, dotKey, lineKey } from "../draw/legend.js";
-import { extent, formatAlike, formatNumber, formatShare } from "../draw/numbers.js";
+import { extent, formatNumber, formatShare, rangeFormat } from "../draw/numbers.js";
 import { circle, tooltip } from "../draw/svg.js";
-import {
-  AXES_RULES,
-  type AxesOptions,
-  CLASS_NAMES,
-  type ClassNameOptions,
-  nameClasses,
-  notDrawable,
-} from "../options.js";
+import { notDrawable } from "../input.js";
+import { nameClasses } from "../names.js";
+import { AXES_RULES, type AxesOptions, CLASS_NAMES, type ClassNameOptions } from "../options.js";
 import { groups } from "./groups.js";
 import { ranges } from "./ranges.js";
 import { DOT, INTERVAL, intervalOf, MEAN, type Scene } from "./scene.js";
@@ -55,7 +51,7 @@ export function plotBins(binner: TreeBinner, options?: PlotBinsOptions): string 
   const hasRanges = field.type !== "boolean" && range[0] < range[1];
   const filled = scene.bins.filter(({ count }) => count > 0);
   const missingBins = filled.filter(({ isMissing }) => isMissing).length;
-  const rowCount = filled.reduce((sum, { count }) => sum + count, 0);
+  const rowCount = sum(filled.map(({ count }) => count));
   const means = filled.slice(0, DESCRIBED_BINS).map((bin) => `${bin.label}: ${scene.format(bin.mean)}`);
   const { informationValue } = binner;
   const hasPool = binning.commonest.includes(field.categories.length);
@@ -93,7 +89,7 @@ function sceneOf(binning: Binning, shown: number, label: string, width: number):
   const profile = describeProfile(binning, shown);
   const filled = bins.filter(({ count }) => count > 0);
   const isShare = binning.classes.length > 0;
-  const format = isShare ? formatShare : meanFormat(filled);
+  const format = isShare ? formatShare : rangeFormat(extent(filled.map(({ mean }) => mean)));
   const domain = extent(
     [...filled, ...profile].map(({ mean }) => mean),
     filled.flatMap((bin) => intervalOf(bin) ?? []),
@@ -112,11 +108,4 @@ function sceneOf(binning: Binning, shown: number, label: string, width: number):
       return circle(at, Math.max(5.5 * Math.sqrt(count / most), 1.5), DOT, tooltip(text));
     },
   };
-}
-
-/** Writes every mean alike, with the digits that tell the bins apart. */
-function meanFormat(bins: readonly Bin[]): (mean: number) => string {
-  const [lowest, highest] = extent(bins.map(({ mean }) => mean));
-  const step = (highest - lowest || Math.abs(highest)) / 100 || 1;
-  return (mean) => formatAlike([mean, lowest, highest], step)[0];
 }

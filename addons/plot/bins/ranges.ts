@@ -7,9 +7,8 @@ import type { Bin } from "../../../bindings/models/binning/report.js";
 import { type Axis, uncrowded } from "../draw/axis.js";
 import { type Area, chart, heightFor, REFERENCE } from "../draw/chart.js";
 import { paragraph, stack } from "../draw/figure.js";
-import type { Block } from "../draw/legend.js";
 import { formatWithin } from "../draw/numbers.js";
-import { type Content, line, rectangle } from "../draw/svg.js";
+import { type Block, type Content, line, rectangle } from "../draw/svg.js";
 import { table } from "../draw/table.js";
 import { type Font, label, SMALL } from "../draw/text.js";
 import { INTERVAL, intervalOf, MEAN, printedLabel, type Scene } from "./scene.js";
@@ -27,19 +26,12 @@ const WIDE_TABLE = 440;
 export function ranges(scene: Scene, name: string): Block {
   const { binning, bins, width } = scene;
   const ordinary = bins.slice(0, countBins(binning));
-  const apart = bins.slice(ordinary.length).filter(({ count }) => count > 0);
+  const special = bins.slice(ordinary.length).filter(({ count }) => count > 0);
   const note = ordinary.length > LISTED_RANGES ? `The table lists the first ${LISTED_RANGES} ranges.` : "";
+  const slotCount = Math.floor((SLOT_SHARE * width) / SLOT_WIDTH);
   return stack([
-    [
-      0,
-      rangeChart(
-        scene,
-        variableAxis(scene, name),
-        ordinary,
-        apart.slice(-Math.floor((SLOT_SHARE * width) / SLOT_WIDTH)),
-      ),
-    ],
-    [10, binTable(scene, [...ordinary.slice(0, LISTED_RANGES), ...apart])],
+    [0, rangeChart(scene, variableAxis(scene, name), ordinary, special.slice(-slotCount))],
+    [10, binTable(scene, [...ordinary.slice(0, LISTED_RANGES), ...special])],
     [10, paragraph(note, width, SMALL, 2)],
   ]);
 }
@@ -58,7 +50,7 @@ function variableAxis({ binning: { field, range, cuts } }: Scene, name: string):
   };
 }
 
-function rangeChart(scene: Scene, variable: Axis, ordinary: readonly Bin[], apart: readonly Bin[]): Block {
+function rangeChart(scene: Scene, variable: Axis, ordinary: readonly Bin[], special: readonly Bin[]): Block {
   const { binning, profile, target, width, dot } = scene;
 
   function draw({ x, y, top, bottom }: Area): Content {
@@ -71,7 +63,7 @@ function rangeChart(scene: Scene, variable: Axis, ordinary: readonly Bin[], apar
     };
     const cuts = ordinary.slice(1).map(({ lower, upper }, i) => ({
       position: x(lower),
-      // A label ends with its bin's upper cut, written as the column's times are.
+      // A cut between times is taken from the end of its bin's label, which has it in the column's notation.
       text: timeScaleOf(binning.field)
         ? printedLabel(ordinary[i]).replace(/^≤ |^.*, |\]$/g, "")
         : formatWithin(lower, Math.min(lower - ordinary[i].lower, upper - lower, 5) / 100, 6),
@@ -91,8 +83,8 @@ function rangeChart(scene: Scene, variable: Axis, ordinary: readonly Bin[], apar
       ),
       profile.map((point) => dot(point, [x(point.x), y(point.mean)])),
       ordinary.map((bin) => level(bin, x(bin.lower), x(bin.upper))),
-      apart.map((bin, i) => {
-        const end = width - SLOT_WIDTH * (apart.length - 1 - i);
+      special.map((bin, i) => {
+        const end = width - SLOT_WIDTH * (special.length - 1 - i);
         const name = bin.isMissing ? "missing" : bin.label.replace(/^= /, "");
         return [
           line([end - 40, bottom], [end, bottom], { stroke: "rule" }),
@@ -102,7 +94,7 @@ function rangeChart(scene: Scene, variable: Axis, ordinary: readonly Bin[], apar
       }),
     ];
   }
-  const right = apart.length > 0 ? SLOT_GAP + SLOT_WIDTH * apart.length : 0;
+  const right = special.length > 0 ? SLOT_GAP + SLOT_WIDTH * special.length : 0;
   return chart({ x: variable, y: target, width, height: heightFor(width), top: 26, right, draw });
 }
 

@@ -24,7 +24,7 @@ export function intervalOf({ meanLower, meanUpper }: Bin): [lower: number, upper
   return meanLower === null || meanUpper === null ? null : [meanLower, meanUpper];
 }
 
-/** A bin's label, in the signs of print. */
+/** A bin's label, with "≤" and short times. */
 export function printedLabel({ label }: Bin): string {
   return shortenInstants(label).replace(/^<=/, "≤");
 }

@@ -1,11 +1,9 @@
 // Turns values into positions, and chooses ticks whose labels have room.
 
 import { scaleLinear, scaleLog, scaleSymlog, scaleUtc } from "d3-scale";
-import { formatDate, shortenInstants } from "../../../bindings/data/describe.js";
 import { MARGIN, paragraph } from "./figure.js";
-import type { Block } from "./legend.js";
-import { formatAlike, formatNumber } from "./numbers.js";
-import { line, shifted } from "./svg.js";
+import { formatAlike, formatInstant, formatNumber } from "./numbers.js";
+import { type Block, line, shifted } from "./svg.js";
 import { BODY, label, SMALL, textWidth } from "./text.js";
 
 export interface Axis {
@@ -39,7 +37,7 @@ const LEAST_SPAN = 1e-14;
 /** Below this, the inverse of the step between two ticks may overflow. */
 const LEAST_SIZE = 1e-290;
 
-/** A range that runs backwards is a vertical one, on which labels need no more room than their height. */
+/** A `range` that runs backwards is vertical. A horizontal one gets fewer ticks until their labels have room. */
 export function createScale(axis: Axis, range: readonly [number, number]): Scale {
   const { kind, linearUpTo, isTight } = axis;
   const most = Math.max(Math.round(Math.abs(range[1] - range[0]) / PIXELS_PER_TICK), 4);
@@ -53,11 +51,8 @@ export function createScale(axis: Axis, range: readonly [number, number]): Scale
     }));
   let ticks = ticksFor(most);
   if (ticks.length < 2) ticks = ticksFor(2 * most);
-  for (
-    let count = most - 1;
-    count > 0 && range[0] < range[1] && uncrowded(ticks).length < ticks.length;
-    count--
-  ) {
+  const isCrowded = (): boolean => range[0] < range[1] && uncrowded(ticks).length < ticks.length;
+  for (let count = most - 1; count > 0 && isCrowded(); count--) {
     const fewer = ticksFor(count);
     // One tick alone would not give the scale.
     if (fewer.length > 1) ticks = fewer;
@@ -112,7 +107,8 @@ function ticksOf(
 ): [value: number, text: string][] {
   if (kind === "date") {
     const instants = scaleUtc(domain, [0, 1]).ticks(count).map(Number);
-    const texts = instants.map((instant) => shortenInstants(formatDate(instant)));
+    const texts = instants.map(formatInstant);
+    // Ticks that all start a year, or a month, are written as that year or month.
     const shared = [/-01-01$/, /-01$/].find((ending) => texts.every((text) => ending.test(text)));
     return instants.map((instant, i) => [instant, shared ? texts[i].replace(shared, "") : texts[i]]);
   }

@@ -1,11 +1,10 @@
 // A plot of one number against another.
 
-import { line as lineThrough } from "d3-shape";
 import { type Axis, bottomAxis, createScale, type Scale } from "./axis.js";
 import { paragraph } from "./figure.js";
-import type { Block } from "./legend.js";
 import {
   type Attributes,
+  type Block,
   type Content,
   coordinate,
   line,
@@ -13,6 +12,7 @@ import {
   mark,
   type Point,
   shifted,
+  turned,
 } from "./svg.js";
 import { BODY, label, SMALL, widest } from "./text.js";
 
@@ -67,21 +67,16 @@ export function chart({ x, y, width, height, top = 4, right: spare = 0, sharesY,
 export function leftAxis(axis: Axis, height: number): Scale & { width: number; marks: Content } {
   const scale = createScale(axis, [height - INSET, INSET]);
   const title = paragraph(axis.label, height, BODY, 2, 0);
-  const width =
-    title.height +
-    14 +
-    widest(
-      scale.ticks.map(({ text }) => text),
-      SMALL,
-    );
+  const texts = scale.ticks.map(({ text }) => text);
+  const width = title.height + 14 + widest(texts, SMALL);
   const marks = [
-    mark("g", { transform: `translate(0 ${coordinate(height / 2)}) rotate(-90)` }, title.marks),
+    turned(height, title.marks),
     scale.ticks.map(({ position, text }) => label(text, [width - 6, position], SMALL, { anchor: "end" })),
   ];
   return { ...scale, width, marks };
 }
 
-/** A line through points whose `xs` ascend. However many they are, it keeps at most four per column of pixels. */
+/** A line through points whose `xs` ascend. Of each column of pixels it keeps the first, lowest, highest and last. */
 export function curve(area: Area, xs: ArrayLike<number>, ys: ArrayLike<number>, style: Attributes): Mark {
   const points: Point[] = [];
   for (let first = 0, end = 1; first < xs.length; first = end++) {
@@ -94,12 +89,12 @@ export function curve(area: Area, xs: ArrayLike<number>, ys: ArrayLike<number>, 
     for (const i of new Set([first, Math.min(lowest, highest), Math.max(lowest, highest), end - 1]))
       points.push([coordinate(area.x(xs[i])), coordinate(area.y(ys[i]))]);
   }
-  const d =
-    lineThrough<Point>(
-      ([x]) => x,
-      ([, y]) => y,
-    )(points) ?? "";
-  return mark("path", { d, fill: "none", "stroke-linejoin": "round", ...style });
+  return mark("path", {
+    d: points.length > 0 ? `M${points.join("L")}` : "",
+    fill: "none",
+    "stroke-linejoin": "round",
+    ...style,
+  });
 }
 
 /** A height that suits a chart of `width`. */

@@ -1,4 +1,4 @@
-// Marks name their colour, and the theme settles it when the picture is written.
+// Marks name their colour. The theme turns the name into a value when the picture is written.
 
 /** Each colour on a light and on a dark page. The series are Okabe and Ito's, which colour-blind readers tell apart. */
 export const COLORS = {
@@ -21,7 +21,7 @@ export type Color = keyof typeof COLORS | `#${string}` | "none";
 
 export const SERIES: readonly Color[] = ["blue", "orange", "green", "pink", "red", "sky", "yellow"];
 
-/** From low to high. Every step shows on both papers. */
+/** From low to high. Every step shows on a light and on a dark page. */
 export const RAMP: readonly Color[] = [
   "#1f78d1",
   "#5578c8",

@@ -1,10 +1,10 @@
-// What surrounds every plot: its paper, titles, legend and note, and the text that screen readers get.
+// What surrounds every plot: its background, titles, legend and note, and the text that screen readers get.
 
 import type { Resolved } from "../../../bindings/base/options.js";
 import type { PlotOptions } from "../options.js";
 import { COLORS } from "./colors.js";
-import { type Block, type Key, legend } from "./legend.js";
-import { mark, printable, rectangle, serialize, shifted, tooltip } from "./svg.js";
+import { type Key, legend } from "./legend.js";
+import { type Block, mark, printable, rectangle, serialize, shifted, tooltip } from "./svg.js";
 import { FONT_FAMILY, type Font, label, lineHeight, SMALL, wrap } from "./text.js";
 
 export interface Figure {
@@ -25,8 +25,8 @@ const TITLE: Font = { size: 17, isBold: true, color: "ink" };
 const SUBTITLE: Font = { size: 13, color: "muted" };
 
 /**
- * Light colours are attributes, which every SVG reader knows, and this swaps them where the page is dark. Written
- * inside a page, it follows the page's `color-scheme`; as a file or an image, its reader's preference.
+ * Light colours are attributes, which every SVG reader knows, and this style sheet swaps them for dark ones.
+ * Inside a page it follows the page's `color-scheme`. In a file or an image it follows the viewer's setting.
  */
 const AUTO_THEME = `@supports (color:light-dark(red,red)){.coppice-auto:root{color-scheme:light dark}${Object.values(
   COLORS,
@@ -83,12 +83,12 @@ export function render(options: Resolved<PlotOptions> & { readonly width: number
   return serialize(svg, theme === "dark");
 }
 
-/** Blocks one below the other, each with the gap above it. Empty ones take no room. */
-export function stack(blocks: readonly (readonly [gap: number, block: Block])[]): Block {
+/** Blocks one below the other, each after the space given for it. Empty ones take no room. */
+export function stack(blocks: readonly (readonly [space: number, block: Block])[]): Block {
   let height = 0;
-  const marks = blocks.map(([gap, block]) => {
+  const marks = blocks.map(([space, block]) => {
     if (block.height === 0) return false;
-    const top = height > 0 ? height + gap : 0;
+    const top = height > 0 ? height + space : 0;
     height = top + block.height;
     return shifted(0, top, block.marks);
   });

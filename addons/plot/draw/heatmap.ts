@@ -1,8 +1,8 @@
 // A grid of shaded cells with named rows and columns.
 
 import { paragraph } from "./figure.js";
-import { type Block, type Key, rampKey } from "./legend.js";
-import { type Content, coordinate, mark, rectangle, shifted, tooltip } from "./svg.js";
+import { type Key, rampKey } from "./legend.js";
+import { type Block, type Content, mark, rectangle, shifted, tooltip, turned } from "./svg.js";
 import { BODY, label, lineHeight, SMALL, textWidth, widest } from "./text.js";
 
 export interface HeatmapAxis {
@@ -18,7 +18,7 @@ export interface HeatmapCell {
   readonly tooltip?: string;
 }
 
-/** Text in the ink of either theme can still be read on this. */
+/** The opacities of a cell. Text in either theme can still be read on the darkest. */
 const DARKEST = 0.7;
 const LIGHTEST = 0.03;
 const MAX_ROW_HEIGHT = 64;
@@ -66,14 +66,14 @@ export function heatmap(x: HeatmapAxis, y: HeatmapAxis, cells: readonly HeatmapC
   const marks = [
     mark("g", { "shape-rendering": "crispEdges" }, boxes),
     rowNames,
-    mark("g", { transform: `translate(0 ${coordinate(height / 2)}) rotate(-90)` }, yTitle.marks),
+    turned(height, yTitle.marks),
     shifted(left, height + GAP, columns.marks),
     shifted(0, height + columns.height + 2 * GAP, xTitle.marks),
   ];
   return { height: height + columns.height + 2 * GAP + xTitle.height, marks };
 }
 
-/** Level where they fit their columns, and otherwise upright. */
+/** Horizontal where they fit their columns, and otherwise vertical. */
 function columnNames(names: readonly string[], cellWidth: number): Block {
   const wanted = Math.min(widest(names, SMALL), MAX_NAME_WIDTH);
   if (wanted + 2 <= cellWidth) {

@@ -1,12 +1,6 @@
 import type { Color } from "./colors.js";
-import { type Attributes, type Content, circle, line, rectangle, shifted } from "./svg.js";
+import { type Attributes, type Block, type Content, circle, line, rectangle, shifted } from "./svg.js";
 import { BODY, label, SMALL, textWidth } from "./text.js";
-
-/** Marks that take the full width of a figure, and the height that they need. */
-export interface Block {
-  readonly height: number;
-  readonly marks: Content;
-}
 
 /** A sample of a mark, centred on y = 0, and what it means. */
 export interface Key {
@@ -20,6 +14,8 @@ const SAMPLE_GAP = 6;
 const KEY_GAP = 18;
 const MAX_TEXT_WIDTH = 300;
 const STEP_WIDTH = 12;
+/** More keys than this are aligned in columns. */
+const MAX_FLOWING_KEYS = 9;
 
 export function lineKey(text: string, style: Attributes): Key {
   return { text, sampleWidth: 22, sample: line([0, 0], [22, 0], style) };
@@ -56,7 +52,7 @@ export function legend(keys: readonly Key[], width: number): Block {
   const widths = keys.map(({ sampleWidth, text }) =>
     Math.min(sampleWidth + SAMPLE_GAP + Math.min(textWidth(text, BODY), MAX_TEXT_WIDTH), width),
   );
-  if (keys.length > 9) widths.fill(Math.max(...widths));
+  if (keys.length > MAX_FLOWING_KEYS) widths.fill(Math.max(...widths));
   let x = 0;
   let y = ROW_HEIGHT / 2;
   const marks = keys.map(({ sample, sampleWidth, text }, i) => {

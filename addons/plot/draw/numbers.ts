@@ -1,6 +1,7 @@
-// Numbers as text. No locale has a say, so a picture is the same everywhere.
+// Numbers and dates as text. They ignore the locale, so a picture is the same everywhere.
 
 import { grouped, rounded } from "../../../bindings/base/text.js";
+import { formatDate, shortenInstants } from "../../../bindings/data/describe.js";
 
 /** Sizes outside this range are written with an exponent. */
 const PLAIN_FROM = 1e-4;
@@ -59,6 +60,16 @@ export function formatAlike(values: readonly number[], step: number): string[] {
 /** A column of figures, all written down to the third digit of the largest. */
 export function formatColumn(values: readonly number[]): string[] {
   return formatAlike(values, extent(values.map(Math.abs))[1] / 100 || 1);
+}
+
+/** Writes any number in a range alike, down to a hundredth of the range. */
+export function rangeFormat([least, greatest]: readonly [number, number]): (value: number) => string {
+  const step = (greatest - least || Math.abs(greatest) || 1) / 100;
+  return (value) => formatAlike([value, least, greatest], step)[0];
+}
+
+export function formatInstant(milliseconds: number): string {
+  return shortenInstants(formatDate(milliseconds));
 }
 
 /** The least and the greatest of the values in `lists`. */

@@ -1,8 +1,7 @@
 // The names at the left of a plot's rows. They wrap, and no two that differ are shortened to the same text.
 
-import type { Block } from "./legend.js";
 import { extent } from "./numbers.js";
-import { mark, printable, tooltip } from "./svg.js";
+import { type Block, mark, printable, tooltip } from "./svg.js";
 import { BODY, type Font, label, lineHeight, SMALL, textWidth, wrap } from "./text.js";
 
 interface Named {

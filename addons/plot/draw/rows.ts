@@ -1,11 +1,12 @@
 // A plot with a named row for each item, along one axis of numbers.
 
+import { counted } from "../../../bindings/base/text.js";
 import { type Axis, bottomAxis, createScale } from "./axis.js";
 import type { Color } from "./colors.js";
-import type { Block, Key } from "./legend.js";
+import type { Key } from "./legend.js";
 import { extent, formatColumn } from "./numbers.js";
 import { rowNames } from "./row-names.js";
-import { type Content, line, mark, rectangle, shifted } from "./svg.js";
+import { type Block, type Content, line, mark, rectangle, shifted } from "./svg.js";
 import { label, SMALL, widest } from "./text.js";
 
 export interface Row {
@@ -51,13 +52,8 @@ export function rowChart(
 ): Block {
   const { nameWidth, names } = rowNames(rows, NAME_SHARE * width, nameLines);
   const left = nameWidth + GAP;
-  const right =
-    width -
-    GAP -
-    widest(
-      rows.map(({ figure }) => figure),
-      SMALL,
-    );
+  const figures = rows.map(({ figure }) => figure);
+  const right = width - GAP - widest(figures, SMALL);
   const scale = createScale(axis, [left + INSET, right - INSET]);
   const heights = names.map(({ height }) => Math.max(rowHeight, height + NAME_PADDING));
   const tops = [0];
@@ -104,6 +100,11 @@ export function barChart(
     }),
   );
   return rowChart(rows, { label: axisLabel, domain: extent(ends, [0]), isTight: true }, { width, origin: 0 });
+}
+
+/** The note below a chart that lists only some columns. */
+export function topNote(shown: number, columnCount: number): string | false {
+  return shown < columnCount && `The first ${shown} of ${counted(columnCount, "column")}.`;
 }
 
 export function whiskerKey(text: string): Key {

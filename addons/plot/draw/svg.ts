@@ -18,6 +18,12 @@ export interface Mark {
 /** `false` stands for a part that is left out. */
 export type Content = Mark | string | false | readonly Content[];
 
+/** Marks that take the full width of a figure, and the height that they need. */
+export interface Block {
+  readonly height: number;
+  readonly marks: Content;
+}
+
 export type Point = readonly [x: number, y: number];
 
 const MAX_TOOLTIP_CHARACTERS = 600;
@@ -29,6 +35,11 @@ export function mark(tag: string, attributes: Attributes, ...children: Content[]
 
 export function shifted(x: number, y: number, ...children: Content[]): Mark {
   return mark("g", { transform: `translate(${coordinate(x)} ${coordinate(y)})` }, children);
+}
+
+/** Turns marks that are centred on x = 0 to read upwards, along the left of an area of `height`. */
+export function turned(height: number, ...children: Content[]): Mark {
+  return mark("g", { transform: `translate(0 ${coordinate(height / 2)}) rotate(-90)` }, children);
 }
 
 export function line([x1, y1]: Point, [x2, y2]: Point, style: Attributes): Mark {
@@ -78,7 +89,7 @@ export function escaped(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character]);
 }
 
-/** Rounding keeps the file small, and hides the last bits in which engines' logarithms differ. */
+/** Rounding keeps the file small, and hides the last bits in which JavaScript engines' logarithms differ. */
 export function coordinate(value: number): number {
   if (Number.isFinite(value)) return Math.round(value * 100) / 100;
   throw new CoppiceError("INVALID_INPUT", "These values are too large or too small to draw. Rescale them.");

@@ -1,5 +1,5 @@
-import type { Block } from "./legend.js";
-import { line, shifted } from "./svg.js";
+import { sum } from "../../../bindings/base/arrays.js";
+import { type Block, line, shifted } from "./svg.js";
 import { BODY, label, lineHeight, SMALL, widest, wrap } from "./text.js";
 
 const ROW_HEIGHT = 20;
@@ -14,19 +14,10 @@ export function table(
   room: number,
 ): Block {
   const all = [headings, ...rows];
-  const widths = headings.map((_, j) =>
-    widest(
-      all.map((cells) => cells[j]),
-      BODY,
-    ),
-  );
-  const width = Math.min(
-    Math.max(
-      widths.reduce((sum, each) => sum + COLUMN_GAP + each),
-      MIN_WIDTH,
-    ),
-    room,
-  );
+  const columns = headings.map((_, j) => all.map((cells) => cells[j]));
+  const widths = columns.map((cells) => widest(cells, BODY));
+  const wanted = sum(widths) + COLUMN_GAP * (widths.length - 1);
+  const width = Math.min(Math.max(wanted, MIN_WIDTH), room);
   // Where each column ends.
   const ends = headings.map(() => width);
   for (let j = headings.length - 1; j > 0; j--) ends[j - 1] = ends[j] - widths[j] - COLUMN_GAP;

@@ -42,6 +42,11 @@ const WIDEST = 140;
 /** A line may end after one of these. */
 const JOINERS = ["_", "-"];
 
+/** Joins the sentences that are neither `false` nor empty. */
+export function sentences(...parts: (string | false)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
 export function textWidth(text: string, font: Font): number {
   let width = 0;
   for (const character of printable(text)) width += characterWidth(character, font);
@@ -64,10 +69,8 @@ export function shorten(text: string, maxWidth: number, font: Font, ellipsis = "
   const room = maxWidth - textWidth(ellipsis, font);
   const head = characters.slice(0, countFitting(characters, room * 0.6, font)).join("");
   const tailCount = countFitting(characters.toReversed(), room - textWidth(`${head}.`, font), font);
-  return `${head.trimEnd()}${ellipsis}${characters
-    .slice(characters.length - tailCount)
-    .join("")
-    .trimStart()}`;
+  const tail = characters.slice(characters.length - tailCount).join("");
+  return head.trimEnd() + ellipsis + tail.trimStart();
 }
 
 /** Breaks `text` between words where it can. The last of `maxLines` is shortened. */
@@ -78,11 +81,12 @@ export function wrap(text: string, maxWidth: number, font: Font, maxLines: numbe
     const count = Math.max(countFitting(rest, maxWidth, font), 1);
     if (count === rest.length || lines.length === maxLines - 1)
       return [...lines, shorten(rest.join(""), maxWidth, font, rest.includes(" ") ? " … " : "…")];
-    const gap = Math.max(
+    const lastBreak = Math.max(
       rest.lastIndexOf(" ", count),
       ...JOINERS.map((each) => rest.lastIndexOf(each, count - 1) + 1),
     );
-    const end = gap > count / 3 ? gap : count;
+    // A break that would leave the line mostly empty is worse than one inside a word.
+    const end = lastBreak > count / 3 ? lastBreak : count;
     lines.push(rest.slice(0, end).join(""));
     rest = rest.slice(rest[end] === " " ? end + 1 : end);
   }
@@ -91,7 +95,7 @@ export function wrap(text: string, maxWidth: number, font: Font, maxLines: numbe
 
 export interface Placement {
   readonly anchor?: "middle" | "end";
-  /** Text that is shortened to this keeps its whole self as a tooltip. */
+  /** Text that is shortened to this gets a tooltip with all of it. */
   readonly maxWidth?: number;
 }
 

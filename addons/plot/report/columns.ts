@@ -11,13 +11,13 @@ import type { Classifier } from "../../../bindings/models/base/mixins.js";
 import { linearModelOf, plotCoefficients } from "../coefficients.js";
 import { innerWidth, render } from "../draw/figure.js";
 import { extent, formatAlike, formatShare } from "../draw/numbers.js";
-import { type Bar, barChart } from "../draw/rows.js";
+import { type Bar, barChart, topNote } from "../draw/rows.js";
 import { plotPartialDependence } from "../partial-dependence.js";
 import { thinnedRows } from "../thinning.js";
 import { commonest, formatCell } from "./data.js";
 import { quantileOf, type Subject, type Verdict } from "./findings.js";
 import { figures, type Html, type Part, paragraph, plot, quoted, section } from "./html.js";
-import { type Reliance, shuffled } from "./reliance.js";
+import { type Importance, shuffled } from "./importance.js";
 
 const MAX_BARS = 12;
 const MAX_EFFECTS = 6;
@@ -31,7 +31,7 @@ const LEAST_CATEGORY_SHARE = 0.005;
 
 export function columnSections(
   subject: Subject,
-  { ranked, rowCount, shortlisted }: Reliance,
+  { ranked, rowCount, shortlisted }: Importance,
   verdict: Verdict,
 ): Part {
   const { X } = subject;
@@ -79,7 +79,7 @@ function plotShares(bars: readonly Bar[], columnCount: number, width: number): s
       subtitle: "",
       description: `Bars of importance: ${bars.map(({ name }, i) => `${name} ${shares[i]}`).join(", ")}.`,
       body: barChart(bars, "Share of the added squared error, in %", innerWidth({ width }), shares),
-      note: bars.length < columnCount && `The first ${bars.length} of ${counted(columnCount, "column")}.`,
+      note: topNote(bars.length, columnCount),
     },
   );
 }
@@ -159,7 +159,7 @@ function mostMovedClass({ model, classes }: Subject, sample: Table, j: number): 
   );
   const moves = classes.map((_, k) => {
     const changed = after.column(k);
-    return sum(before.column(k).map((chance, row) => Math.abs(chance - changed[row])));
+    return sum(before.column(k).map((probability, row) => Math.abs(probability - changed[row])));
   });
   return classes[moves.indexOf(extent(moves)[1])];
 }

@@ -2,14 +2,14 @@
 
 import { counted } from "../../../bindings/base/text.js";
 import type { Cell, Column, ColumnType } from "../../../bindings/data/column.js";
-import { formatDate, shortenInstants, summarise } from "../../../bindings/data/describe.js";
+import { summarise } from "../../../bindings/data/describe.js";
 import { columnsOf } from "../../../bindings/data/table.js";
-import { formatNumber, formatShare } from "../draw/numbers.js";
+import { formatInstant, formatNumber, formatShare } from "../draw/numbers.js";
 import type { Subject } from "./findings.js";
 import { explained, type Html, html, type Part, paragraph, section, table } from "./html.js";
-import type { Reliance } from "./reliance.js";
+import type { Importance } from "./importance.js";
 
-/** Of more than twice as many columns, only these are shown at first. Those after `MAX_COLUMNS` are left out. */
+/** A table of more than twice this many columns shows this many, and folds the rest. */
 const OPEN_COLUMNS = 10;
 const MAX_COLUMNS = 200;
 const MAX_CELL_CHARACTERS = 40;
@@ -22,13 +22,10 @@ const TYPES: Record<ColumnType, string> = {
 };
 
 /** `spread` describes the target. */
-export function dataSection({ X }: Subject, { ranked }: Reliance, spread: string): Html {
-  const order = [...new Set([...ranked.map(({ column }) => column), ...X.names.keys()])].slice(
-    0,
-    MAX_COLUMNS,
-  );
+export function dataSection({ X }: Subject, { ranked }: Importance, spread: string): Html {
+  const order = [...new Set([...ranked.map(({ column }) => column), ...X.names.keys()])];
   const columns = columnsOf(X);
-  const rows = order.map((j) => describe(columns[j]));
+  const rows = order.slice(0, MAX_COLUMNS).map((j) => describe(columns[j]));
   const listed = (own: Part[][]): Html => table(["Column", "Values", "Missing"], own, 2);
   const folded = rows.length > 2 * OPEN_COLUMNS ? rows.splice(OPEN_COLUMNS) : [];
   return section(
@@ -68,7 +65,7 @@ export function commonest({ values, categories }: Column): { code: number; count
 }
 
 export function formatCell(cell: Cell): string {
-  if (cell instanceof Date) return shortenInstants(formatDate(cell.getTime()));
+  if (cell instanceof Date) return formatInstant(cell.getTime());
   if (typeof cell === "number") return formatNumber(cell, 4);
   const characters = Array.from(String(cell));
   return characters.length > MAX_CELL_CHARACTERS

@@ -15,7 +15,7 @@ export interface Subject {
   readonly target: string;
   /** The model's; none for a regressor. */
   readonly classes: readonly Label[];
-  /** The class to follow, if there is one. */
+  /** The class whose probability is plotted, if there is one for the whole report. */
   readonly focus: Label | null;
   nameOf(label: Label): string;
 }
@@ -46,9 +46,9 @@ export interface Findings {
 /** Stands for a score that these rows do not define. */
 export const NO_SCORE = "–";
 
-/** A sign needs this many rows, and a mean this many standard errors from 0. */
+/** A mean clearly differs from 0 if it has this many rows, and lies this many standard errors away. */
 const LEAST_ROWS = 20;
-const CLEAR = 2;
+const STANDARD_ERRORS = 2;
 /** On many rows even a slight lead is clear. It is modest if more than this share of the baseline's error is left. */
 const MODEST = 0.8;
 
@@ -56,21 +56,21 @@ const MODEST = 0.8;
 export function clearSign(values: Float64Array): number {
   const mean = sum(values) / values.length;
   const error = Math.sqrt(sum(values.map((value) => (value - mean) ** 2))) / values.length;
-  return values.length >= LEAST_ROWS && Math.abs(mean) > CLEAR * error ? Math.sign(mean) : 0;
+  return values.length >= LEAST_ROWS && Math.abs(mean) > STANDARD_ERRORS * error ? Math.sign(mean) : 0;
 }
 
 /**
- * From each row's squared errors. `agreements` has the product of its prediction's and its truth's distances from their
- * means.
+ * Compares the rows' squared errors. `covariances` has each row's term of the covariance of prediction and truth: the
+ * product of their distances from their means.
  */
 export function verdictOf(
   ofModel: Float64Array,
   ofBaseline: Float64Array,
-  agreements: Float64Array,
+  covariances: Float64Array,
 ): Verdict {
   const sign = clearSign(ofBaseline.map((error, row) => error - ofModel[row]));
   if (sign > 0) return sum(ofModel) > MODEST * sum(ofBaseline) ? "modest" : "better";
-  if (clearSign(agreements) > 0) return "miscalibrated";
+  if (clearSign(covariances) > 0) return "miscalibrated";
   return sign < 0 ? "worse" : "unclear";
 }
 

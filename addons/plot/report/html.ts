@@ -1,6 +1,7 @@
 // The parts of a page. A string is always text: only `html` and `plot` make markup.
 
 import { escaped, printable } from "../draw/svg.js";
+import { sentences } from "../draw/text.js";
 
 export interface Html {
   readonly markup: string;
@@ -9,7 +10,7 @@ export interface Html {
 /** `false` stands for a part that is left out. */
 export type Part = Html | string | false | readonly Part[];
 
-/** A picture is drawn once for each, since one that shrinks to fit a phone cannot be read. */
+/** A picture is drawn at both widths, since one that shrinks to fit a phone cannot be read. */
 const WIDTHS = { wide: 520, narrow: 350 };
 
 export function html(markup: TemplateStringsArray, ...parts: Part[]): Html {
@@ -26,9 +27,8 @@ export function section(heading: string, ...parts: Part[]): Html {
   return html`<section><h2>${heading}</h2>${parts}</section>`;
 }
 
-/** The sentences that are not `false`. */
-export function paragraph(...sentences: (string | false)[]): Html {
-  return html`<p>${sentences.filter(Boolean).join(" ")}</p>`;
+export function paragraph(...parts: (string | false)[]): Html {
+  return html`<p>${sentences(...parts)}</p>`;
 }
 
 /** `draw` returns one of this package's SVGs. */
@@ -39,7 +39,7 @@ export function plot(draw: (width: number) => string): Html {
   return html`<figure>${versions}</figure>`;
 }
 
-/** Anyone's SVG, as an image, in which nothing runs or loads. */
+/** An SVG of the caller's. It is embedded as an image, in which nothing runs or loads. */
 export function image(svg: string, description: string): Html {
   const address = `data:image/svg+xml,${encodeURIComponent(svg.replace(/\p{Cs}/gu, "\ufffd"))}`;
   return html`<figure class="own"><img alt="${description}" src="${address}"></figure>`;

@@ -18,16 +18,17 @@ import {
 } from "../../../bindings/models/base/estimator.js";
 import type { Classifier } from "../../../bindings/models/base/mixins.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
-import { CLASS_NAMES, type ClassNameOptions, className, nameClasses, PLOT_RULES } from "../options.js";
+import { className, nameClasses } from "../names.js";
+import { CLASS_NAMES, type ClassNameOptions, PLOT_RULES } from "../options.js";
 import { thinnedRows } from "../thinning.js";
-import { judgeClassifier } from "./classification.js";
+import { evaluateClassifier } from "./classification.js";
 import { columnSections } from "./columns.js";
 import { dataSection } from "./data.js";
 import type { Subject } from "./findings.js";
 import { figures, image, paragraph, quoted, section } from "./html.js";
+import { measureImportance } from "./importance.js";
 import { page } from "./page.js";
-import { judgeRegressor } from "./regression.js";
-import { measureReliance } from "./reliance.js";
+import { evaluateRegressor } from "./regression.js";
 import { scoreSection, summary } from "./summary.js";
 
 /** A part of your own, for the end of a report. */
@@ -103,8 +104,8 @@ export function modelReport(
   }
   const table = fittedColumns("modelReport", model, X);
   const subject = readSubject(model, table, y, settings);
-  const findings = subject.classes.length > 0 ? judgeClassifier(subject) : judgeRegressor(subject);
-  const reliance = measureReliance(subject);
+  const findings = subject.classes.length > 0 ? evaluateClassifier(subject) : evaluateRegressor(subject);
+  const importance = measureImportance(subject);
   const { rowCount } = subject.X;
   const rows =
     rowCount < table.rowCount
@@ -113,11 +114,11 @@ export function modelReport(
   return page(
     settings.title ?? (settings.target === null ? "Model report" : `A model of ${settings.target}`),
     `${kindsOf(model).join(" › ")}, scored on ${rows}${settings.heldOut ? " that it had not seen" : ""}`,
-    summary(subject, findings, reliance, settings),
+    summary(subject, findings, importance, settings),
     scoreSection(findings, settings.heldOut),
     findings.sections,
-    columnSections(subject, reliance, findings.verdict),
-    dataSection(subject, reliance, findings.spread),
+    columnSections(subject, importance, findings.verdict),
+    dataSection(subject, importance, findings.spread),
     own.map(({ heading, text, plots }) =>
       section(heading, text !== "" && paragraph(text), figures(plots.map((svg) => image(svg, heading)))),
     ),

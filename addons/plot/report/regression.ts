@@ -14,36 +14,38 @@ import { plotResiduals } from "./residuals.js";
 const MAX_DOTS = 800;
 const COVERAGE = 0.9;
 
-export function judgeRegressor(subject: Subject): Findings {
+export function evaluateRegressor(subject: Subject): Findings {
   const { X, target } = subject;
   const truth = subject.y as Float64Array;
   const predicted = (subject.model as Regressor).predict(X);
   const mean = sum(truth) / truth.length;
   const constant = truth.map(() => mean);
   const residuals = truth.map((value, row) => value - predicted[row]);
-  const score = (name: string, meaning: string, of: (guesses: Float64Array) => string): Score => ({
+  const score = (name: string, meaning: string, of: (predictions: Float64Array) => string): Score => ({
     name,
     meaning,
     ofModel: of(predicted),
     ofBaseline: of(constant),
   });
   const scores = [
-    score("Average error", "How far a prediction is from the truth, on average", (guesses) =>
-      formatNumber(meanAbsoluteError(truth, guesses)),
+    score("Average error", "How far a prediction is from the truth, on average", (predictions) =>
+      formatNumber(meanAbsoluteError(truth, predictions)),
     ),
-    score("Nine in ten within", "Only a tenth of the rows have a larger error", (guesses) =>
-      formatNumber(quantileOf(guesses.map((guess, row) => Math.abs(guess - truth[row])).sort(), 0.9)),
+    score("Nine in ten within", "Only a tenth of the rows have a larger error", (predictions) =>
+      formatNumber(quantileOf(predictions.map((value, row) => Math.abs(value - truth[row])).sort(), 0.9)),
     ),
-    score("R²", `The share of the variation in ${target} that is explained. 1 is perfect.`, (guesses) =>
-      formatScore(Number(r2Score(truth, guesses).toFixed(9))),
+    // Rounding keeps the baseline's R², which is 0, from showing as 1e−16.
+    score("R²", `The share of the variation in ${target} that is explained. 1 is perfect.`, (predictions) =>
+      formatScore(Number(r2Score(truth, predictions).toFixed(9))),
     ),
-    score("Root mean squared error", "An average error in which large ones count for more", (guesses) =>
-      formatNumber(Math.sqrt(meanSquaredError(truth, guesses))),
+    score("Root mean squared error", "An average error in which large ones count for more", (predictions) =>
+      formatNumber(Math.sqrt(meanSquaredError(truth, predictions))),
     ),
   ];
   const bias = sum(residuals) / truth.length;
-  const lean = clearSign(residuals);
+  const biasSign = clearSign(residuals);
   const [least, greatest] = extent(truth);
+  // Dividing by the range keeps the squares of huge or tiny targets within a float64.
   const scale = greatest - least || 1;
   return {
     baseline: `always predicts the average of these rows, ${formatNumber(mean)}`,
@@ -57,10 +59,10 @@ export function judgeRegressor(subject: Subject): Findings {
     sections: section(
       "Where it goes wrong",
       paragraph(
-        lean === 0
+        biasSign === 0
           ? "Overall, the predictions are not clearly too high or too low."
-          : `Overall, the predictions are too ${lean > 0 ? "low" : "high"}, by ${formatNumber(Math.abs(bias))} on average.`,
-        "predictInterval" in subject.model && judgeIntervals(subject),
+          : `Overall, the predictions are too ${biasSign > 0 ? "low" : "high"}, by ${formatNumber(Math.abs(bias))} on average.`,
+        "predictInterval" in subject.model && evaluateIntervals(subject),
       ),
       figures(
         plot((width) =>
@@ -78,7 +80,7 @@ export function judgeRegressor(subject: Subject): Findings {
   };
 }
 
-function judgeIntervals({ model, X, y }: Subject): string {
+function evaluateIntervals({ model, X, y }: Subject): string {
   try {
     const { lower, upper } = (model as ConformalRegressor).predictInterval(X, { coverage: COVERAGE });
     const held = (y as Float64Array).filter((value, row) => value >= lower[row] && value <= upper[row]);

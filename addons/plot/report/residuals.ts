@@ -5,12 +5,13 @@ import { innerWidth, render } from "../draw/figure.js";
 import { lineKey } from "../draw/legend.js";
 import { extent, formatNumber } from "../draw/numbers.js";
 import { type Attributes, circle, line, mark } from "../draw/svg.js";
+import { sentences } from "../draw/text.js";
 import { thinnedRows, thinningNote } from "../thinning.js";
 import { quantileOf } from "./findings.js";
 
 const MAX_GROUPS = 10;
 const ROWS_PER_GROUP = 30;
-/** The share of the errors at each end that would otherwise set the axis. */
+/** The share of the errors at each end that is not drawn, so that outliers do not stretch the axis. */
 const TAIL = 0.005;
 const MIDDLE: Attributes = { stroke: "red", "stroke-width": 2.5 };
 const EDGE: Attributes = { stroke: "red", "stroke-width": 1.25 };
@@ -32,7 +33,8 @@ export function plotResiduals(
   const xs = groups.map((rows) => predicted[rows[rows.length >> 1]]);
   const sorted = groups.map((rows) => takeValues(residuals, rows).sort());
   const [low, middle, high] = [0.1, 0.5, 0.9].map((share) => sorted.map((own) => quantileOf(own, share)));
-  const [least, most] = [TAIL, 1 - TAIL].map(quantileOf.bind(null, residuals.toSorted()));
+  const all = residuals.toSorted();
+  const [least, most] = [quantileOf(all, TAIL), quantileOf(all, 1 - TAIL)];
   const drawn = thinnedRows(order.length, maxDots);
   const dots = drawn.filter((row) => residuals[row] >= least && residuals[row] <= most);
   const domain = extent(takeValues(residuals, dots), low, high, [0]);
@@ -63,7 +65,10 @@ export function plotResiduals(
           ],
         ],
       }),
-      note: `${thinningNote(drawn.length, order.length, "the lines")} ${dots.length < drawn.length ? "The most extreme errors, up to 1% of them, are not drawn." : ""}`,
+      note: sentences(
+        thinningNote(drawn.length, order.length, "the lines"),
+        dots.length < drawn.length && "The most extreme errors, up to 1% of them, are not drawn.",
+      ),
     },
   );
 }

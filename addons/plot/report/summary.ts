@@ -2,7 +2,7 @@
 
 import type { Findings, Subject, Verdict } from "./findings.js";
 import { explained, type Html, html, type Part, paragraph, quoted, section, table } from "./html.js";
-import type { Reliance } from "./reliance.js";
+import type { Importance } from "./importance.js";
 
 const VERDICTS: Record<Verdict, string> = {
   better: "the model does clearly better than guessing without it.",
@@ -21,7 +21,7 @@ const NAMED_SHARE = 0.05;
 export function summary(
   { X, classes }: Subject,
   findings: Findings,
-  { ranked }: Reliance,
+  { ranked }: Importance,
   { heldOut, notes }: { readonly heldOut: boolean | null; readonly notes: readonly string[] },
 ): Part {
   const { verdict } = findings;

@@ -25,7 +25,7 @@ const CORNER = 6;
 /** The grey of small print is too faint on a tint. */
 const DETAIL: Font = { ...SMALL, color: "ink" };
 
-/** A compact card gives each statistic a line, to be narrow; otherwise they share one, to be low. */
+/** A compact card is narrow, with a line for each statistic. Otherwise the statistics share one line. */
 export function card(branch: Branch, facts: Facts, isCompact: boolean): Card {
   const { question, outcome, statistics } = facts;
   const isTip = branch.children.length === 0;

@@ -28,7 +28,7 @@ const IMPURITY_NAMES: Readonly<Record<string, string>> = {
   poisson: "half deviance",
 };
 
-export function describer(
+export function nodeFacts(
   { schema: { fields }, ensemble }: TreeModelState,
   nodes: TreeNodes,
   outcomes: Outcomes,

@@ -3,9 +3,8 @@
 
 import { type HierarchyPointNode, hierarchy, tree } from "d3-hierarchy";
 import { linkHorizontal, linkVertical } from "d3-shape";
-import type { Block } from "../draw/legend.js";
 import { extent } from "../draw/numbers.js";
-import { type Content, coordinate, type Point, shifted } from "../draw/svg.js";
+import { type Block, type Content, coordinate, type Point, shifted } from "../draw/svg.js";
 import type { Card } from "./card.js";
 import { ANSWER_HEIGHT, ANSWER_WIDTH, answer, link } from "./links.js";
 import type { Branch } from "./outline.js";

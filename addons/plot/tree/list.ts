@@ -1,8 +1,7 @@
 // Places the cards one below the other, each indented under its parent. The width grows only with the depth.
 
 import { hierarchy } from "d3-hierarchy";
-import type { Block } from "../draw/legend.js";
-import { type Content, shifted } from "../draw/svg.js";
+import { type Block, type Content, shifted } from "../draw/svg.js";
 import type { Card } from "./card.js";
 import { ANSWER_WIDTH, answer, link } from "./links.js";
 import type { Branch } from "./outline.js";

@@ -1,5 +1,6 @@
 // What a node predicts, in words and colours. A tree gives class shares, a number, or a step that is added to others.
 
+import { sum } from "../../../bindings/base/arrays.js";
 import { type Ensemble, EVERY_CLASS, hasStatistics, type Member } from "../../../bindings/engine/ensemble.js";
 import { type Color, SERIES } from "../draw/colors.js";
 import { boxKey, type Key, rampKey } from "../draw/legend.js";
@@ -18,7 +19,7 @@ export interface Outcome {
   readonly tint: Tint;
   /** The classes' shares, to draw as one bar. */
   readonly shares?: readonly { readonly fill: Color; readonly share: number }[];
-  /** More than has room in the node. */
+  /** The largest classes, for the tooltip. */
   readonly details?: string;
 }
 
@@ -55,7 +56,7 @@ export function outcomesOf(
   const scaled = (leaf: number): number => (member.scale * leaf) / divisor;
   const known = hasStatistics(ensemble) ? branches : branches.filter(({ leafCount }) => leafCount === 1);
   if (member.output === EVERY_CLASS && link === "Softmax") {
-    // These leaves hold a score for each class, not shares. The highest stands for them.
+    // These leaves hold a score for each class, not shares. Only the highest is shown.
     const steps = known.map((branch): [Branch, Step] => {
       const [[k, highest] = [0, 0]] = [...branch.classWeights].sort(([, a], [, b]) => b - a);
       return [branch, { name: classNames[k], size: scaled(highest / weight[branch.node]) }];
@@ -87,7 +88,7 @@ function classOutcomes(
   const ranked = new Map(
     branches.map((branch) => {
       const weights = weightsOf(branch).filter(([, weight]) => weight > 0);
-      const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
+      const total = sum(weights.map(([, weight]) => weight));
       weights.sort(([j, a], [k, b]) => b - a || j - k);
       return [branch, weights.map(([k, weight]) => ({ k, share: weight / total }))];
     }),
@@ -106,7 +107,7 @@ function classOutcomes(
       .filter(({ k }) => colored.includes(k))
       .sort((a, b) => a.k - b.k)
       .map(({ k, share }) => ({ fill: colorOf(k), share }));
-    const rest = classes.reduce((sum, { k, share }) => sum + (colored.includes(k) ? 0 : share), 0);
+    const rest = sum(classes.map(({ k, share }) => (colored.includes(k) ? 0 : share)));
     const listed = classes
       .slice(0, LISTED_CLASSES)
       .map(({ k, share }) => `${names[k]} ${formatShare(share)}`);

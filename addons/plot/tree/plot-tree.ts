@@ -13,8 +13,7 @@ import { counted } from "../../../bindings/base/text.js";
 import type { Cell } from "../../../bindings/data/column.js";
 import { isList } from "../../../bindings/data/list.js";
 import type { TableInput } from "../../../bindings/data/table.js";
-import type { Member } from "../../../bindings/engine/ensemble.js";
-import { requireFull } from "../../../bindings/engine/ensemble.js";
+import { type Member, requireFull } from "../../../bindings/engine/ensemble.js";
 import type { Estimator } from "../../../bindings/models/base/estimator.js";
 import { AdaBoostClassifier } from "../../../bindings/models/ensembles/adaboost.js";
 import { TreeModel, treeStateOf } from "../../../bindings/models/trees/tree-model.js";
@@ -24,16 +23,12 @@ import { MARGIN, render } from "../draw/figure.js";
 import { lineKey } from "../draw/legend.js";
 import { formatNumber } from "../draw/numbers.js";
 import { shifted } from "../draw/svg.js";
-import {
-  CLASS_NAMES,
-  type ClassNameOptions,
-  nameClasses,
-  notDrawable,
-  PLOT_RULES,
-  type PlotOptions,
-} from "../options.js";
+import { sentences } from "../draw/text.js";
+import { notDrawable } from "../input.js";
+import { nameClasses } from "../names.js";
+import { CLASS_NAMES, type ClassNameOptions, PLOT_RULES, type PlotOptions } from "../options.js";
 import { card } from "./card.js";
-import { describer } from "./facts.js";
+import { nodeFacts } from "./facts.js";
 import { layOut } from "./layout.js";
 import { layOutList } from "./list.js";
 import { outcomesOf } from "./outcomes.js";
@@ -82,14 +77,14 @@ const MIN_WIDTH = { down: 360, right: 360, list: 300 };
  */
 export function plotTree(model: Estimator, options?: PlotTreeOptions): string {
   const settings = resolveOptions("plotTree", RULES, options);
-  const { state, member, position, treeCount, criterion, say } = chooseTree(model, settings.tree);
+  const { state, member, position, treeCount, criterion, voteWeight } = chooseTree(model, settings.tree);
   const { nodes } = member;
   check("plotTree", "root", wholeNumber(0, nodes.left.length - 1), settings.root);
-  const target = settings.highlight && leavesOf(state, settings.highlight)[position];
-  const { branches, depth } = outline(nodes, settings.root, settings.maxDepth, target);
+  const leaf = settings.highlight && leavesOf(state, settings.highlight)[position];
+  const { branches, depth } = outline(nodes, settings.root, settings.maxDepth, leaf);
   const classNames = nameClasses("plotTree", state.classes, settings.classNames);
   const outcomes = outcomesOf(state.ensemble, member, classNames, branches, settings.formatValue);
-  const factsOf = describer(state, nodes, outcomes, criterion, settings.digits);
+  const factsOf = nodeFacts(state, nodes, outcomes, criterion, settings.digits);
 
   const { direction } = settings;
   const growsDown = direction === "down";
@@ -105,17 +100,18 @@ export function plotTree(model: Estimator, options?: PlotTreeOptions): string {
   const gist = question
     ? `It first asks whether ${question.join(" ")}.`
     : `${outcome?.name ?? ""} ${outcome?.figure ?? ""}`;
-  const subtitle = [
+  const subtitle = sentences(
     treeCount > 1 && `One of ${counted(treeCount, "tree")}.`,
-    say !== undefined && `Its vote weighs ${formatNumber(say)}, and its shares are of reweighted rows.`,
+    voteWeight !== undefined &&
+      `Its vote weighs ${formatNumber(voteWeight)}, and its shares are of reweighted rows.`,
     root.node > 0 ? `The branch from node ${root.node}: ${size}.` : `${size}.`,
     branches.some(isFolded) && "Dashed boxes fold the branches below them.",
-  ];
+  );
   return render(
     { ...settings, width },
     {
       title: treeCount > 1 ? `Tree ${settings.tree} of the ensemble` : "Decision tree",
-      subtitle: subtitle.filter(Boolean).join(" "),
+      subtitle,
       description: `A decision tree with ${size}. ${gist}`,
       keys: [
         ...outcomes.keys,
@@ -135,7 +131,7 @@ interface ChosenTree {
   /** Boosted and imported trees have none. */
   readonly criterion?: string;
   /** The weight of an AdaBoost tree's vote. */
-  readonly say?: number;
+  readonly voteWeight?: number;
 }
 
 function chooseTree(model: Estimator, position: number): ChosenTree {
@@ -144,9 +140,13 @@ function chooseTree(model: Estimator, position: number): ChosenTree {
   const { members } = model instanceof TreeModel ? requireFull(state.ensemble, "plotTree") : state.ensemble;
   const treeCount = members.length;
   check("plotTree", "tree", wholeNumber(0, treeCount - 1), position);
-  // AdaBoost's ensemble holds bare votes; its own trees still have their class shares.
+  // AdaBoost's ensemble holds only votes. Its `estimators` still have their class shares.
   if (model instanceof AdaBoostClassifier)
-    return { ...chooseTree(model.estimators[position], 0), treeCount, say: model.estimatorWeights[position] };
+    return {
+      ...chooseTree(model.estimators[position], 0),
+      treeCount,
+      voteWeight: model.estimatorWeights[position],
+    };
   const { criterion } = model.options as { criterion?: string };
   return { state, member: members[position], position, treeCount, criterion };
 }
@@ -154,8 +154,8 @@ function chooseTree(model: Estimator, position: number): ChosenTree {
 /** The leaf at which one row ends in each tree. */
 function leavesOf({ schema, ensemble }: TreeModelState, row: object): Float64Array {
   const cells = isList(row) ? Array.from(row) : isPlainObject(row) ? Object.values(row) : undefined;
-  const isBare = cells?.every((cell) => typeof cell !== "object" || cell === null || cell instanceof Date);
-  const features = schema.read(isBare ? [row] : row);
+  const isOneRow = cells?.every((cell) => typeof cell !== "object" || cell === null || cell instanceof Date);
+  const features = schema.read(isOneRow ? [row] : row);
   if (features.rowCount === 1) return findLeaves(ensemble, features);
   throw new CoppiceError(
     "SHAPE_MISMATCH",

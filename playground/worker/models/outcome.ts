@@ -1,7 +1,7 @@
 // What a view shows of a model: scores beside a baseline's, and plots.
 
 import { formatNumber } from "../../../addons/plot/draw/numbers.js";
-import { type Score, scoreModel } from "../../../addons/study/scores.js";
+import { type Score, scoreWithBaseline } from "../../../addons/study/scores.js";
 import type { Estimator } from "../../../bindings/index.js";
 import type { Frame } from "../../shared/requests.js";
 import type { Study } from "../data/study.js";
@@ -30,7 +30,7 @@ const PAIR_WIDTH = 860;
 const PAIR_GAP = 16;
 
 export function judge(model: Estimator, { target, train, test }: Study): Verdict {
-  const { guess, scores } = scoreModel(model, train.y, test, target.classes);
+  const { guess, scores } = scoreWithBaseline(model, train.y, test, target.classes);
   const score = (key: string): Score | undefined => scores.find((each) => each.key === key);
   const shown = [score("accuracy"), score("rocAuc") ?? score("balancedAccuracy"), score("r2"), score("mae")];
   const always = target.task === "regression" ? "the mean" : `“${guess}”`;

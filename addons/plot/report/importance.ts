@@ -1,5 +1,6 @@
-// Which columns a model relies on, by shuffling them in a sample of the rows.
+// Permutation importance on a sample of the rows, kept quick for a table of any width.
 
+import { sum } from "../../../bindings/base/arrays.js";
 import { Run } from "../../../bindings/base/progress.js";
 import { Random } from "../../../bindings/base/random.js";
 import { takeRows } from "../../../bindings/data/list.js";
@@ -18,7 +19,7 @@ const [LEAST_ROWS, MOST_ROWS] = [200, 4000];
 /** Between those, the sample has about this many cells. */
 const SAMPLE_CELLS = 250_000;
 
-export interface Reliance {
+export interface Importance {
   readonly rowCount: number;
   /** How many columns were shuffled one by one, where only a shortlist was. */
   readonly shortlisted: number | null;
@@ -26,7 +27,7 @@ export interface Reliance {
   readonly ranked: readonly { readonly column: number; readonly share: number }[];
 }
 
-export function measureReliance({ model, X, y }: Subject): Reliance {
+export function measureImportance({ model, X, y }: Subject): Importance {
   const wanted = Math.min(Math.max(Math.floor(SAMPLE_CELLS / X.names.length), LEAST_ROWS), MOST_ROWS);
   const rows = thinnedRows(X.rowCount, wanted);
   const [table, truth] = [X.take(rows), takeRows(y, rows)];
@@ -38,7 +39,7 @@ export function measureReliance({ model, X, y }: Subject): Reliance {
   const input = { model, table, truth, weights: null, nRepeats: REPEATS, scoring, randomState: 0 };
   const rises = runHere(measurePermutations(input, new Run(true), columns)).importancesMean;
   const helpful = columns.filter((j) => rises[j] > 0).sort((a, b) => rises[b] - rises[a]);
-  const total = helpful.reduce((sum, j) => sum + rises[j], 0);
+  const total = sum(helpful.map((j) => rises[j]));
   return {
     rowCount: rows.length,
     shortlisted: isWide ? columns.length : null,
