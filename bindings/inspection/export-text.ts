@@ -2,7 +2,6 @@ import { CoppiceError } from "../base/errors.js";
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { orNull, wholeNumber } from "../base/rules.js";
 import { counted, rounded, show } from "../base/text.js";
-import { timeScaleOf } from "../data/times.js";
 import { requireFull } from "../engine/ensemble.js";
 import { depthsOf, LEAF } from "../engine/nodes.js";
 import { innerModelHint } from "../models/base/estimator.js";
@@ -40,7 +39,7 @@ export function exportText(model: DecisionTree, options?: ExportTextOptions): st
   }
   const { schema, classes, ensemble } = stateOf<TreeModelState>(model);
   const [{ nodes }] = requireFull(ensemble, "exportText").members;
-  const conditions = new Conditions(nodes, schema.fields, digits, timeScaleOf);
+  const conditions = new Conditions(nodes, schema.fields, digits);
   const depths = depthsOf(nodes);
   const value = nodeValues(nodes, classes.length);
 

@@ -48,7 +48,7 @@ export interface ColumnSplit {
   feature: string;
   /** Which rows go left, in words. */
   condition: string;
-  /** `null` for a text column. */
+  /** `null` for a text column. For dates it is in milliseconds since 1970, and for durations in minutes. */
   threshold: number | null;
   /** The categories that go left; `null` unless the column is text. */
   categories: string[] | null;

@@ -1,7 +1,6 @@
 // What there is to say of each node.
 
 import { ALL_DIGITS, counted } from "../../../bindings/base/text.js";
-import { timeScaleOf } from "../../../bindings/data/times.js";
 import { hasStatistics } from "../../../bindings/engine/ensemble.js";
 import { LEAF, type TreeNodes } from "../../../bindings/engine/nodes.js";
 import { Conditions } from "../../../bindings/models/trees/conditions.js";
@@ -35,7 +34,7 @@ export function nodeFacts(
   criterion: string | undefined,
   digits: number,
 ): (branch: Branch) => Facts {
-  const [short, exact] = [digits, ALL_DIGITS].map((each) => new Conditions(nodes, fields, each, timeScaleOf));
+  const [short, exact] = [digits, ALL_DIGITS].map((each) => new Conditions(nodes, fields, each));
 
   function statisticsOf(node: number): string[] {
     if (!hasStatistics(ensemble)) return [];

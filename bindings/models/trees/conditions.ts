@@ -1,8 +1,7 @@
 // Says in the user's names and categories which rows a split sends each way.
 
-import { formatDate } from "../../data/describe.js";
 import type { Field } from "../../data/schema.js";
-import type { TimeScale } from "../../data/times.js";
+import { timeScaleOf } from "../../data/times.js";
 import { isInSet, spanStarts, type TreeNodes } from "../../engine/nodes.js";
 import { Route } from "../../generated/kernels.js";
 
@@ -20,13 +19,8 @@ export class Conditions {
   readonly #starts: Int32Array;
   readonly #digits: number;
 
-  /** Thresholds are shown to `digits` significant digits, or as the times that `timeScaleOf` makes of them. */
-  constructor(
-    nodes: TreeNodes,
-    fields: readonly Field[],
-    digits = DEFAULT_DIGITS,
-    private readonly timeScaleOf?: (field: Field) => TimeScale | null,
-  ) {
+  /** Thresholds are shown to `digits` significant digits, and those of dates and durations as times. */
+  constructor(nodes: TreeNodes, fields: readonly Field[], digits = DEFAULT_DIGITS) {
     this.#nodes = nodes;
     this.#fields = fields;
     this.#starts = spanStarts(nodes);
@@ -60,12 +54,10 @@ export class Conditions {
     const threshold = this.#nodes.threshold[node];
     if (!Number.isFinite(threshold)) return threshold > 0 ? ["", null] : [null, ""];
     if (field.type === "boolean") return ["is false", "is true"];
+    const time = timeScaleOf(field)?.write(threshold);
+    if (time) return [`<= ${time}`, `> ${time}`];
     const keepsAllDigits = Math.abs(threshold) >= 10 ** (this.#digits - 1);
     const number = keepsAllDigits ? threshold : Number(threshold.toPrecision(this.#digits));
-    const time =
-      this.timeScaleOf?.(field)?.write(threshold) ??
-      (field.type === "date" && formatDate(Math.floor(threshold)));
-    if (time) return [`<= ${time}`, `> ${time}`];
     return (this.#isShownAbove(threshold, number) ? ["<", ">="] : ["<=", ">"]).map(
       (sign) => `${sign} ${number}`,
     );

@@ -1,7 +1,6 @@
 // Draws as much of a tree as fits the page, from the branch that the user has opened.
 
 import { type PlotTreeOptions, plotTree } from "../../../addons/plot/index.js";
-import { timeScaleOf } from "../../../bindings/data/times.js";
 import { LEAF } from "../../../bindings/engine/nodes.js";
 import type { DecisionTreeClassifier, DecisionTreeRegressor, Table } from "../../../bindings/index.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
@@ -54,7 +53,7 @@ export function drawTree(
 ): TreePicture {
   const { schema, ensemble } = stateOf<TreeModelState>(tree);
   const [{ nodes }] = ensemble.members;
-  const conditions = new Conditions(nodes, schema.fields, DIGITS, timeScaleOf);
+  const conditions = new Conditions(nodes, schema.fields, DIGITS);
   const follow = (node: number, isYes: boolean): [child: number, condition: string] => [
     nodes.left[node] + Number(!isYes),
     conditions.of(node)[Number(!isYes)].replace(" <= ", " ≤ "),
