@@ -2,10 +2,12 @@ import {
   crossValScore,
   DecisionTreeClassifier,
   FeatureSelector,
+  HistGradientBoostingClassifier,
   LinearRegression,
   LogisticRegression,
   loadModel,
   Pipeline,
+  Probabilities,
   RandomForestClassifier,
   rocAucScore,
   SMOTE,
@@ -130,6 +132,36 @@ describe("with a sampler", () => {
     const selector = loadModel(saveModel(fitted), FeatureSelector);
     expectClose(selector.predictProba([rows[0]]).forClass(1), [mean(rare)]);
     expectError(() => selector.coefficients, "UNSUPPORTED", "DecisionTreeClassifier");
+  });
+
+  const quick = { ranker: new DecisionTreeClassifier(), sampler: new SMOTE(), search: "ranking", cv: 2 };
+
+  test("it can be saved where early stopping leaves a class fewer rows than it had", () => {
+    const estimator = new HistGradientBoostingClassifier({ earlyStopping: true, maxIter: 2 });
+    const fitted = new FeatureSelector({ ...quick, estimator }).fit(rows, rare);
+    expect(loadModel(saveModel(fitted)).predictProba(rows)).toEqual(fitted.predictProba(rows));
+  });
+
+  test("the correction follows the labels where the estimator drops a class, or lists them in its own order", () => {
+    const X = times(100, () => [1]);
+    const y = times(100, (row) => (row < 60 ? "a" : row < 80 ? "b" : "c"));
+    const fitted = (estimator) => new FeatureSelector({ ...quick, estimator, scoring: "accuracy" }).fit(X, y);
+    const withoutB = fitted(new LogisticRegression({ classWeight: { b: 0 } }));
+    expectClose(loadModel(saveModel(withoutB)).predictProba([[1], [1]]).data, [0.75, 0.25, 0.75, 0.25]);
+    const even = {
+      task: "classification",
+      clone: () => even,
+      fit() {},
+      predict: (table) => times(table.rowCount, () => "a"),
+      predictProba: (table) =>
+        new Probabilities(new Float64Array(3 * table.rowCount).fill(1 / 3), [..."cba"]),
+    };
+    expectClose(
+      fitted(even)
+        .predictProba([[1]])
+        .forClass("a"),
+      [0.6],
+    );
   });
 
   test("scores that the sampler would flatter are refused", () => {

@@ -302,7 +302,7 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
     );
     saved.require(
       classFactors === null ||
-        (classCount > 0 && classFactors.every((factor) => factor > 1e-100 && factor <= 1)),
+        (classCount > 0 && classFactors.every((factor) => factor > 1e-100 && factor < 1e100)),
       "its class factors are out of range",
     );
     return state;

@@ -1,23 +1,25 @@
-// A model fitted on oversampled rows believes in their class shares. By Bayes' rule, multiplying its probabilities by
+// A model fitted on oversampled rows predicts their class shares. By Bayes' rule, multiplying its probabilities by
 // each class's true share over its oversampled one undoes that.
 
-import type { EncodedLabels } from "../../data/labels.js";
-import { classTotals } from "../../data/labels.js";
-import type { Probabilities } from "../../data/matrix.js";
-import { likeliest } from "../../data/matrix.js";
+import { classTotals, type EncodedLabels, type Label } from "../../data/labels.js";
+import { likeliest, Probabilities } from "../../data/matrix.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
-import type { Predictor } from "../../metrics/scoring.js";
-import { probabilitiesOf } from "../../metrics/scoring.js";
+import { type Predictor, probabilitiesOf } from "../../metrics/scoring.js";
+import { type Estimator, isEstimator } from "../../models/base/estimator.js";
+import type { Classifier } from "../../models/base/mixins.js";
 import { LogisticRegression } from "../../models/linear/logistic-regression.js";
+import { alignedProbabilities } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
 
 export interface Corrected<E extends AnyEstimator> {
   readonly estimator: E;
-  /** By class, what the estimator's probabilities are still to be multiplied by. */
+  /** For each of the estimator's classes, what its probability is still to be multiplied by. */
   readonly classFactors: Float64Array | null;
+  /** Set where the estimator is the user's own, which need not have `classes`. */
+  readonly classes?: readonly Label[];
 }
 
-/** Corrects `estimator`, fitted on `resampled`, to the shares of `original`. A linear one absorbs it. */
+/** Corrects `estimator`, fitted on `resampled`, to the shares of `original`. A logistic one takes that into its intercept. */
 export function correctPrior<E extends AnyEstimator>(
   estimator: E,
   original: EncodedProblem,
@@ -28,17 +30,20 @@ export function correctPrior<E extends AnyEstimator>(
   if (estimator instanceof LogisticRegression && estimator.options.classWeight === null) {
     return { estimator: estimator.withPrior(counts) as AnyEstimator as E, classFactors: null };
   }
-  return { estimator, classFactors: classCounts(resampled).map((grown, k) => counts[k] / grown) };
+  const { classes } = original.target;
+  const factors = classCounts(resampled).map((grown, k) => counts[k] / grown);
+  if (!isEstimator(estimator)) return { estimator, classFactors: factors, classes };
+  // The estimator may have left out a class of weight 0.
+  const own = new Set((estimator as Estimator as Classifier).classes);
+  return { estimator, classFactors: factors.filter((_, k) => own.has(classes[k])) };
 }
 
-export function predictorOf({ estimator, classFactors }: Corrected<AnyEstimator>): Predictor {
+export function predictorOf({ estimator, classFactors, classes }: Corrected<AnyEstimator>): Predictor {
   if (classFactors === null) return estimator;
-  const predictProba: Predictor["predictProba"] = (X) => reweigh(probabilitiesOf(estimator, X), classFactors);
-  return {
-    task: estimator.task,
-    predictProba,
-    predict: (X) => likeliest(predictProba(X)),
-  };
+  const own = classes ?? (estimator as Classifier).classes;
+  const predictProba: Predictor["predictProba"] = (X) =>
+    new Probabilities(reweigh(alignedProbabilities(probabilitiesOf(estimator, X), own), classFactors), own);
+  return { task: estimator.task, predictProba, predict: (X) => likeliest(predictProba(X)) };
 }
 
 function classCounts({ target }: EncodedProblem): Float64Array {
@@ -46,13 +51,12 @@ function classCounts({ target }: EncodedProblem): Float64Array {
   return classTotals(indices, classes.length, null);
 }
 
-/** Changes `probabilities` in place. */
-function reweigh(probabilities: Probabilities, factors: Float64Array): Probabilities {
-  const { data } = probabilities;
+/** Changes `data`, which is [row][class], in place. */
+function reweigh(data: Float64Array, factors: Float64Array): Float64Array {
   for (let start = 0; start < data.length; start += factors.length) {
     let total = 0;
     for (let k = 0; k < factors.length; k++) total += data[start + k] * factors[k];
     for (let k = 0; k < factors.length; k++) data[start + k] *= factors[k] / total;
   }
-  return probabilities;
+  return data;
 }
