@@ -33,3 +33,13 @@ export class CoppiceError extends Error {
     super(message, options);
   }
 }
+
+/** Runs `read`, and says in any error that it is about the input called `name`. */
+export function inInput<Result>(name: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    if (!(cause instanceof CoppiceError)) throw cause;
+    throw new CoppiceError(cause.code, `In ${name}: ${cause.message}`, { cause });
+  }
+}

@@ -56,22 +56,25 @@ export class PresentRows {
 
   /** Runs `work` on these rows, and makes its errors name a row as the caller counts it. */
   run<Result>(work: () => Result): Result {
-    const rows = this.#rows;
-    if (rows === null) return work();
-    const renumber = (error: unknown): never => {
-      // An error with a cause comes from a part, such as a fold, and says how it counts.
-      if (!(error instanceof CoppiceError) || error.cause !== undefined) throw error;
-      throw new CoppiceError(
-        error.code,
-        renumberRows(error.message, (row) => rows[row] ?? row),
-      );
-    };
-    try {
-      const result = work();
-      return result instanceof Promise ? (result.catch(renumber) as Result) : result;
-    } catch (error) {
-      return renumber(error);
-    }
+    return this.#rows === null ? work() : inRows(this.#rows, work);
+  }
+}
+
+/** Runs `work` on these `rows` of a table, and makes its errors name a row by its place in the whole table. */
+export function inRows<Result>(rows: Int32Array, work: () => Result): Result {
+  const renumber = (error: unknown): never => {
+    // An error with a cause comes from a part, such as a fold, and says how it counts.
+    if (!(error instanceof CoppiceError) || error.cause !== undefined) throw error;
+    throw new CoppiceError(
+      error.code,
+      renumberRows(error.message, (row) => rows[row] ?? row),
+    );
+  };
+  try {
+    const result = work();
+    return result instanceof Promise ? (result.catch(renumber) as Result) : result;
+  } catch (error) {
+    return renumber(error);
   }
 }
 

@@ -1,4 +1,5 @@
 import { allRows } from "../base/arrays.js";
+import { inInput } from "../base/errors.js";
 import type { Cell, Column } from "../data/column.js";
 import { checkFinite } from "../data/features.js";
 import { takeRows } from "../data/list.js";
@@ -12,7 +13,7 @@ import { cellsOfTarget, type TaggedTarget, takeTarget } from "../data/target.js"
 import type { Task } from "../data/task.js";
 import { readWeights } from "../data/weights.js";
 import { EncodedTable } from "./encoded-table.js";
-import { type EncodedColumns, inValidation, type Problem, targetOf, type Validation } from "./problem.js";
+import { type EncodedColumns, type Problem, targetOf, type Validation } from "./problem.js";
 
 export interface ProblemParts extends Relations {
   /** Positions in the table; `null` for all its rows. The other lists have an entry for each of these. */
@@ -154,7 +155,7 @@ function asResampled(X: Table): Table {
 }
 
 function copyOf({ X, y, sampleWeight }: Validation): ProblemParts["validation"] {
-  return inValidation(() => {
+  return inInput("validation", () => {
     const table = Table.from(X);
     return {
       X: table,

@@ -1,6 +1,5 @@
 // What a model is fitted on: rows, their weights and a target.
 
-import { CoppiceError } from "../base/errors.js";
 import type { Features } from "../data/features.js";
 import { checkSpellings, type Target } from "../data/labels.js";
 import type { ColumnKey } from "../data/names.js";
@@ -84,14 +83,4 @@ export function targetOf(problem: Problem, task: Task): TaggedTarget {
   const target = readTaggedTarget(task, problem.y, problem.source.rowCount);
   if (problem.task === null && target.kind !== "regression") checkSpellings(target.classes, target.indices);
   return target;
-}
-
-/** Runs `read`, and says in any error that it is about the validation rows. */
-export function inValidation<Result>(read: () => Result): Result {
-  try {
-    return read();
-  } catch (cause) {
-    if (!(cause instanceof CoppiceError)) throw cause;
-    throw new CoppiceError(cause.code, `In validation: ${cause.message}`, { cause });
-  }
 }

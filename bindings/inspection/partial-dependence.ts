@@ -1,20 +1,23 @@
 import { sum } from "../base/arrays.js";
-import { CoppiceError } from "../base/errors.js";
+import { CoppiceError, inInput } from "../base/errors.js";
 import { check, type OptionRules, resolveOptions } from "../base/options.js";
 import { arrayOf, numberFrom, oneOf, type Rule, recordOf, rule, wholeNumber } from "../base/rules.js";
 import { show } from "../base/text.js";
 import { type Cell, type Column, type ColumnValues, columnValues } from "../data/column.js";
-import { readColumn } from "../data/infer.js";
+import { conform } from "../data/conform.js";
 import type { Label } from "../data/labels.js";
 import { isList } from "../data/list.js";
 import { Matrix } from "../data/matrix.js";
 import { aColumnKey, ColumnIndex, type ColumnKey } from "../data/names.js";
 import { withPresentRows } from "../data/present.js";
+import { Schema } from "../data/schema.js";
 import { columnsOf, type Table, type TableInput } from "../data/table.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 import { hasStatistics } from "../engine/ensemble.js";
+import { isBuiltIn } from "../models/base/component.js";
 import type { Estimator } from "../models/base/estimator.js";
 import type { Classifier } from "../models/base/mixins.js";
+import { stateOf } from "../models/base/model.js";
 import { readRows } from "../models/imported/codes.js";
 import { treeStateOf } from "../models/trees/tree-model.js";
 import { allocateResults } from "../predictor/predict.js";
@@ -29,7 +32,7 @@ export interface PartialDependenceOptions {
   gridResolution?: number;
   /** The quantiles between which the grid runs, where a column has more values than that. Default `[0.05, 0.95]`. */
   percentiles?: readonly number[];
-  /** The values to try, by column name, instead of a grid. */
+  /** The values to try, by column name, instead of a grid. They are read as cells of that column are. */
   customValues?: Readonly<Record<string, ArrayLike<Cell>>>;
   /** `"both"` also keeps each row's own curve. Default `"average"`. */
   kind?: "average" | "both";
@@ -117,9 +120,8 @@ function probe(
     Object.entries(resolved.customValues).map(([name, cells]) => [index.find(name), cells]),
   );
   const grids = positions.map((j) => {
-    const column = columnsOf(table)[j];
     const cells = custom.get(j);
-    return cells ? readColumn(column.name, cells, column.type) : gridOf(column, resolved);
+    return cells ? customGrid(model, j, cells) : gridOf(columnsOf(table)[j], resolved);
   });
   const classes = model.task === "classification" ? (model as Classifier).classes : [];
   const chosen = chosenClass("partialDependence", classes, resolved.class);
@@ -132,13 +134,15 @@ function probe(
   const average = allocateResults(pointCount, 1);
   const individual = resolved.kind === "both" ? allocateResults(rowCount, pointCount) : null;
   const axes = new Map(positions.map((j, axis) => [j, grids[axis]]));
-  const trees = resolved.method === "brute" ? undefined : treeStateOf(model);
+  const trees = treeStateOf(model);
+  // A user's subclass may predict something other than its trees do.
+  const mayReadTrees = resolved.method === "auto" && isBuiltIn(model);
   let unit: OutputUnit = classes.length > 0 ? "probability" : "target";
   if (resolved.method === "recursion") {
     checkRecursion(trees, resolved);
     unit = rawUnit(trees.ensemble.link, classes.length);
     average.set(dependenceByRecursion(trees.ensemble, chosen, encodeGrid(trees, table, axes)));
-  } else if (trees && sharesWork(trees.ensemble, pointCount, individual !== null)) {
+  } else if (trees && mayReadTrees && sharesWork(trees.ensemble, pointCount, individual !== null)) {
     const grid = encodeGrid(trees, table, axes);
     average.set(dependenceOnRows(trees.ensemble, chosen, grid, readRows(trees, table), weights, individual));
   } else {
@@ -208,6 +212,13 @@ function checkRecursion(
     refuse("needs the trees' row counts, which this model does not have");
   if (kind === "both") refuse('follows no rows, so it cannot give kind "both"');
   if (sampleWeight) refuse("follows no rows, so it takes no sampleWeight");
+}
+
+/** Reads `cells` as the model reads its column `j`. */
+function customGrid(model: Estimator, j: number, cells: ArrayLike<Cell>): Column {
+  const field = stateOf(model).schema.fields[j];
+  const schema = new Schema({ hasNames: true, fields: [field] });
+  return inInput("customValues", () => columnsOf(conform(schema, { [field.name]: cells }))[0]);
 }
 
 function gridOf(column: Column, { gridResolution, percentiles }: Required<PartialDependenceOptions>): Column {

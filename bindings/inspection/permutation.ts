@@ -15,6 +15,7 @@ import { copyOf } from "../data/table.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 import type { Predictor } from "../metrics/scoring.js";
 import { type Scoring, scoreModel, scoringOption } from "../metrics/scoring.js";
+import { isBuiltIn } from "../models/base/component.js";
 import { checkKnownLabels, type Estimator } from "../models/base/estimator.js";
 import { plainJob, runTasks } from "../models/base/fit-jobs.js";
 import { stateOf, withState } from "../models/base/model.js";
@@ -180,7 +181,8 @@ export function* measurePermutations(
 
 /** Shuffling a column that no tree tests changes nothing, and in a wide table that is most of them. */
 export function columnsUsedBy(model: object): Set<number> | undefined {
-  const members = treeStateOf(model)?.ensemble.members;
+  // A user's subclass may read columns that its trees do not.
+  const members = isBuiltIn(model) && treeStateOf(model)?.ensemble.members;
   if (!members) return undefined;
   const used = new Set<number>();
   for (const { nodes } of members)

@@ -1,7 +1,9 @@
+import { allRows } from "../base/arrays.js";
 import { resolveOptions } from "../base/options.js";
 import { ASYNC_RULES, type AsyncOptions, Run } from "../base/progress.js";
 import { checkFinite } from "../data/features.js";
 import { Matrix } from "../data/matrix.js";
+import { inRows } from "../data/present.js";
 import { columnsOf, type TableInput } from "../data/table.js";
 import type { Estimator } from "../models/base/estimator.js";
 import { plainJob, runTasks } from "../models/base/fit-jobs.js";
@@ -16,9 +18,14 @@ const MIN_TASK_ROWS = 32;
 
 export const SHAP_JOB = /* @__PURE__ */ plainJob("shap", (task: ShapTask & { taskRows: number }, index) => {
   const { data, taskRows } = task;
-  const length = Math.min(taskRows, data.rowCount - index * taskRows);
-  const rows = data.take(Array.from({ length }, (_, i) => index * taskRows + i));
-  const { values, baseValue, unit, class: label } = explain({ ...task, data: rows });
+  const start = index * taskRows;
+  const rows = allRows(Math.min(taskRows, data.rowCount - start)).map((i) => start + i);
+  const {
+    values,
+    baseValue,
+    unit,
+    class: label,
+  } = inRows(rows, () => explain({ ...task, data: data.take(rows) }));
   return { values: values.data, baseValue, unit, label };
 });
 

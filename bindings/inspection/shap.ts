@@ -1,4 +1,4 @@
-import { CoppiceError } from "../base/errors.js";
+import { CoppiceError, inInput } from "../base/errors.js";
 import { type OptionRules, resolveOptions } from "../base/options.js";
 import { rule } from "../base/rules.js";
 import { show } from "../base/text.js";
@@ -86,7 +86,8 @@ export function shapTask(given: Estimator, X: TableInput, options: Required<Shap
   const model = isColumnwise ? given : (estimator as Estimator);
   const read = (rows: TableInput): Table =>
     copyOf(conform(stateOf(model).schema, isColumnwise ? rows : prepare(rows)));
-  const [data, background] = [read(X), options.background && read(options.background)];
+  const data = read(X);
+  const background = inInput("background", () => options.background && read(options.background));
   if (background?.rowCount === 0)
     throw new CoppiceError("TOO_FEW_ROWS", "shapValues: background has no rows. Pass at least one.");
   checkLimit("SHAP values", data.rowCount * data.names.length, LIMITS.cells, "Explain the rows in batches.");
@@ -100,7 +101,7 @@ export function explain({ model, data, background, label }: ShapTask): ShapValue
   let { values, baseValue } = explain(
     outputCount > 1 ? chosen : 0,
     read(prepare(data)),
-    background && read(prepare(background)),
+    inInput("background", () => background && read(prepare(background))),
   );
   // Two classes share one output, which speaks for the second.
   if (classes.length === 2 && outputCount === 1 && chosen === 0) {

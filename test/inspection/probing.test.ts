@@ -1,11 +1,13 @@
 import {
   DecisionTreeClassifier,
+  DecisionTreeRegressor,
   LinearRegression,
   partialDependence,
   permutationImportance,
   RandomForestClassifier,
   RandomForestRegressor,
 } from "coppice";
+import { readCsv } from "coppice/csv";
 import { expect, test } from "vitest";
 import { readProblem } from "../../bindings/engine/problem";
 import { oobPermutationImportance } from "../../bindings/inspection/oob-importance";
@@ -74,4 +76,31 @@ test("a text column's dependence is a probability per category", () => {
   expect([gridValues[0], [...average]]).toEqual([[..."CQS"], [1, 0, 0.5]]);
   expectError(() => partialDependence(model, X, "port"), "INVALID_OPTION", "class");
   expectError(() => partialDependence(model, X, "prt", { class: "a" }), "UNKNOWN_COLUMN");
+});
+
+test.each([
+  ["durations", ["1:30", "2:30", "3:30"], { durations: "h:mm" }, ["3:30", "1:30"]],
+  ["dates", ["01/03/2024", "02/03/2024", "25/03/2024"], {}, ["25/03/2024", "01/03/2024"]],
+  ["units", ["1 kg", "2 kg", "3 kg"], {}, ["3 kg", 1]],
+  ["a number that means missing", ["1", "2", "-999"], { missing: ["-999"] }, [-999, 1]],
+])("custom values are read as the model reads its column: %s", (_, cells, options, x) => {
+  const X = readCsv(["x", ...cells].join("\n"), options);
+  const model = new DecisionTreeRegressor().fit(X, [10, 20, 30]);
+  for (const method of ["auto", "brute"])
+    expectClose(partialDependence(model, X, "x", { customValues: { x }, method }).average, [30, 10]);
+  const invalid = { customValues: { x: ["soon"] } };
+  expectError(() => partialDependence(model, X, "x", invalid), "INVALID_CELL", "In customValues");
+});
+
+test("a subclass is explained by what it predicts, and not by its trees alone", () => {
+  class Adjusted extends DecisionTreeRegressor {
+    predict(table) {
+      return super.predict(table).map((value, row) => value + table.numbers("b")[row]);
+    }
+  }
+  const X = { a: times(20), b: times(20, (row) => row % 2) };
+  const model = new Adjusted({ maxDepth: 1 }).fit(X, X.a);
+  expectClose(partialDependence(model, X, "b").average, [9.5, 10.5]);
+  const truth = X.a.map((a, row) => (a < 10 ? 4.5 : 14.5) + X.b[row]);
+  expect(permutationImportance(model, X, truth).importancesMean[1]).toBeGreaterThan(0);
 });

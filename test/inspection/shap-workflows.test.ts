@@ -71,9 +71,14 @@ describe("a linear model's SHAP values", () => {
     }
   });
 
-  test("are refused for a row that it would not predict", () => {
+  test("are refused for a row that it would not predict, which the error names", async () => {
     const model = new LinearRegression().fit([[1], [2], [4]], [1, 2, 3]);
-    expectError(() => shapValues(model, [[1], [null]]), "INVALID_CELL", "row 1");
+    const incomplete = times(100, (row) => [row === 70 ? null : row]);
+    expectError(() => shapValues(model, incomplete), "INVALID_CELL", "row 70,");
+    await expect(shapValuesAsync(model, incomplete)).rejects.toThrow("row 70,");
+    await expect(shapValuesAsync(model, incomplete.slice(0, 70), { background: incomplete })).rejects.toThrow(
+      /^In background: .* row 70,/,
+    );
   });
 
   test("need a background for the categories of a model from format 1", () => {

@@ -1,6 +1,7 @@
 // Adds the caller's validation rows to a training set.
 
 import { concatenate } from "../../base/arrays.js";
+import { inInput } from "../../base/errors.js";
 import { ColumnFeatures } from "../../data/features.js";
 import { encodeLabels, findClass, type Label } from "../../data/labels.js";
 import { checkLength } from "../../data/list.js";
@@ -8,7 +9,6 @@ import { readNumbers } from "../../data/numbers.js";
 import { withPresentRows } from "../../data/present.js";
 import { trainingSource } from "../../data/schema.js";
 import type { Validation } from "../../engine/problem.js";
-import { inValidation } from "../../engine/problem.js";
 import type { TrainingSet } from "../trees/training.js";
 
 /** `training` with the validation rows after its own. They are read by its schema, and get its class weights. */
@@ -18,7 +18,7 @@ export function withValidationRows(
 ): TrainingSet {
   const { schema, classes, dataset } = training;
   const features = training.features();
-  return inValidation(() =>
+  return inInput("validation", () =>
     withPresentRows(X, sampleWeight, (rows, present) => {
       const { rowCount } = trainingSource(rows);
       const more = schema.read(rows);

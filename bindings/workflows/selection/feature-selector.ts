@@ -1,4 +1,4 @@
-import { CoppiceError } from "../../base/errors.js";
+import { CoppiceError, inInput } from "../../base/errors.js";
 import type { OptionRules, Resolved } from "../../base/options.js";
 import { resolveOptions } from "../../base/options.js";
 import { Run } from "../../base/progress.js";
@@ -22,7 +22,7 @@ import { SOURCE } from "../../data/source.js";
 import { copyOf, type Table, type TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import { EncodedProblem } from "../../engine/encoded-problem.js";
-import { inValidation, readProblem } from "../../engine/problem.js";
+import { readProblem } from "../../engine/problem.js";
 import { checkSharedLabels } from "../../metrics/labels.js";
 import type { Predictor, ScoringName } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
@@ -319,7 +319,7 @@ function readValidation(
   schema: Schema,
   training: EncodedProblem,
 ): EncodedProblem {
-  return inValidation(() => {
+  return inInput("validation", () => {
     const held = readProblem(conform(schema, X), y, {}, (rows) =>
       EncodedProblem.from(rows, () => training.task),
     );
