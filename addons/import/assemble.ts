@@ -3,7 +3,7 @@
 import { CoppiceError } from "../../bindings/base/errors.js";
 import type { Resolved } from "../../bindings/base/options.js";
 import { counted, show } from "../../bindings/base/text.js";
-import type { Label } from "../../bindings/data/labels.js";
+import { encodeLabels, type Label } from "../../bindings/data/labels.js";
 import type { Task } from "../../bindings/data/task.js";
 import type { Ensemble, LinkName } from "../../bindings/engine/ensemble.js";
 import { prepareLink } from "../../bindings/engine/link.js";
@@ -14,7 +14,7 @@ import { findOutputFault } from "../../bindings/models/imported/state.js";
 import { type LeafWriter, TreeBuilder } from "../../bindings/models/imported/tree-builder.js";
 import type { Booster, BoosterTree } from "./booster.js";
 import { type Columns, settleColumns } from "./columns.js";
-import { type ImportOptions, sortLabels } from "./options.js";
+import type { ImportOptions } from "./options.js";
 
 export function assemble(
   booster: Booster,
@@ -22,10 +22,8 @@ export function assemble(
 ): ImportedClassifier | ImportedRegressor {
   const task = chooseTask(booster, options);
   const labels = task === "classification" ? chooseLabels(booster, options.classes) : [];
-  const classes = sortLabels(labels);
+  const { classes, indices: order } = encodeLabels(labels);
   const columns = settleColumns(booster, options);
-  const ranks = new Map(classes.map((label, rank) => [label, rank]));
-  const order = labels.map((label) => ranks.get(label) as number);
   const ensemble = buildEnsemble(booster, booster.links[task] as LinkName, order, columns);
   const fault = findOutputFault(ensemble, classes.length);
   if (fault) throw booster.format.damaged(fault);
@@ -68,16 +66,11 @@ function chooseLabels(
   return given ?? (classes?.length === count ? classes : Array.from({ length: count }, (_, k) => k));
 }
 
-/** `order` has each of the library's classes' place among the sorted ones. */
-function buildEnsemble(
-  booster: Booster,
-  link: LinkName,
-  order: readonly number[],
-  columns: Columns,
-): Ensemble {
+/** `order[k]` is the position of the library's class `k` among the sorted classes. */
+function buildEnsemble(booster: Booster, link: LinkName, order: Int32Array, columns: Columns): Ensemble {
   const { format, trees, divisor = 1, slope = 1, hasCovers } = booster;
   const isSingle = booster.baseline.length === 1;
-  // One output speaks for the later of two classes.
+  // A single output is the score of the second sorted class. If the library has that class first, the sign flips.
   const factor = isSingle && order[0] === 1 ? -slope : slope;
   const placeOf = (output: number): number => (isSingle ? 0 : order[output]);
   const baseline = new Float64Array(booster.baseline.length);

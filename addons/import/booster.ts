@@ -13,7 +13,7 @@ export interface BoosterSplit extends Split {
   readonly leftFrom?: number;
 }
 
-/** Its nodes have the ids from 0, the root, up to `size`. */
+/** Its nodes have the ids 0 to `size` - 1, and 0 is the root. */
 export interface BoosterTree {
   readonly size: number;
   readonly output: number;
@@ -26,14 +26,14 @@ export interface BoosterTree {
 export interface Texts {
   /** The text of each of the codes 0, 1, 2… */
   readonly texts: readonly string[];
-  /** Why those may not be the texts of training, if they may not. It completes "The column has …". */
+  /** Set if `texts` may differ from those of training. It completes "The column has …". */
   readonly doubt?: string;
 }
 
 export interface BoosterColumn extends Partial<Texts & Pick<Field, "optional" | "missingRange">> {
   /** Whether training took it as categories. */
   readonly isCategorical: boolean;
-  /** The number in `missingRange` that a column of codes has for a missing value. */
+  /** XGBoost's option `missing`, which may also be one of the column's codes. */
   readonly missingCode?: number;
 }
 

@@ -1,15 +1,16 @@
-// Settles an imported model's columns. One with categories becomes a text column, so that the engine's sets serve it.
+// Builds an imported model's schema. A categorical column becomes a text column, which the engine splits by sets.
 //
-// Where the texts behind the codes are known, the column takes those, and any other text goes where a missing value
-// does: that is what pandas makes of it. Otherwise it takes the codes, and any other code is in none of the sets.
+// If the texts behind the codes are known, the column takes those. Any other text then goes where a missing value
+// does, because pandas would make it one. Otherwise the column takes the codes, and any other code is in no set.
 
 import { counted, show } from "../../bindings/base/text.js";
 import { isWord } from "../../bindings/data/categories.js";
 import { positionalNames } from "../../bindings/data/column.js";
-import { checkLimit, LIMITS, MAX_IMPORTED_CATEGORIES } from "../../bindings/data/limits.js";
+import { checkLimit, LIMITS } from "../../bindings/data/limits.js";
 import { type Field, plainField, Schema } from "../../bindings/data/schema.js";
 import {
   categoriesByPosition,
+  checkCategoryCount,
   checkColumnCount,
   distinctNames,
   type Naming,
@@ -28,11 +29,12 @@ export interface Columns {
 
 /** What the trees ask of one column. */
 interface Use {
+  /** Whether a split compares it with a threshold. */
   isOrdered: boolean;
   /** Whether a set sends missing values another way than the codes that it does not list. */
   partsMissing: boolean;
+  /** The codes that any set lists, and the highest of them. */
   readonly codes: Set<number>;
-  /** The highest code that a set lists. */
   highest: number;
   /** The highest `leftFrom`. Each code below it needs an index, to tell it from those above. */
   indexedBelow: number;
@@ -42,7 +44,7 @@ interface Use {
 interface Encoding {
   /** Sorted. */
   readonly categories: readonly string[];
-  /** By code, for those that are not missing. */
+  /** Each code's index in `categories`, except for the codes that count as missing. */
   readonly indices: ReadonlyMap<number, number>;
   /** The indices that go where a missing value does. */
   readonly likeMissing: readonly number[];
@@ -137,10 +139,6 @@ function findUses({ format, trees, columnCount }: Booster): Map<number, Use> {
   return uses;
 }
 
-function checkCategoryCount(count: number): void {
-  checkLimit("categories in a column", count, MAX_IMPORTED_CATEGORIES, "Merge the rare ones.");
-}
-
 function checkTexts(format: Format, name: string, { texts, doubt }: Texts, use: Use | undefined): void {
   const highest = use?.highest ?? -1;
   const fault =
@@ -156,13 +154,15 @@ function checkTexts(format: Format, name: string, { texts, doubt }: Texts, use: 
   );
 }
 
+/** The default `missingRange` is empty. */
 function encode(
   { texts, missingCode, missingRange: [low, high] = [1, 0] }: BoosterColumn,
   use: Use | undefined,
 ): Encoding {
   const isMissing = (code: number): boolean => code >= low && code <= high;
   const codes = new Set(use?.codes);
-  // A column of ids has a long list, of which the trees know little. The rest need no index if they fare as unseen text.
+  // In a long list, such as of ids, the sets name few categories. The others need no index if every split sends them
+  // the way of unseen text.
   const isPruned = !use?.isOrdered && !use?.partsMissing && (texts?.length ?? 0) > LIMITS.categories;
   const firstCodes = texts ? (isPruned ? 0 : texts.length) : (use?.indexedBelow ?? 0);
   checkCategoryCount(firstCodes);
@@ -194,5 +194,6 @@ function* leftIndices(
   for (const code of test) if (indices.has(code)) yield indices.get(code) as number;
   if (leftFrom === undefined) return;
   for (const [code, index] of indices) if (code >= leftFrom) yield index;
+  // The index of every code that has none of its own.
   yield categories.length;
 }

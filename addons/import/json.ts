@@ -5,12 +5,12 @@ import { type Format, SMALLER_MODEL } from "./format.js";
 
 /** XGBoost's files go 8 deep. */
 const MAX_DEPTH = 32;
-/** Each takes tens of bytes of the heap, though only one or two of the file. */
+/** An array, object or key takes a few bytes in the file, but tens of bytes on the heap. */
 const MAX_CONTAINERS = 5_000_000;
 const MAX_KEYS = 5_000_000;
 const MAX_VALUES = 50_000_000;
 
-/** Counts the parts of a document as they are met. */
+/** Counts the parts of a document as they are read, and refuses one that passes a limit. */
 export class Budget {
   #depth = 0;
   #containers = 0;
@@ -36,6 +36,7 @@ export class Budget {
   }
 }
 
+/** By first letter: a word that JSON lacks, and the JSON that replaces it. */
 const STAND_INS: Readonly<Record<string, readonly [word: string, json: string]>> = {
   N: ["NaN", "null"],
   I: ["Infinity", "1e999"],

@@ -1,10 +1,9 @@
 import type { OptionRules } from "../../bindings/base/options.js";
-import { anyOf, oneOf, orNull, rule, wholeNumber } from "../../bindings/base/rules.js";
-import { isLabel, type Label } from "../../bindings/data/labels.js";
-import { aClassList } from "../../bindings/data/saved-rules.js";
+import { anyOf, oneOf, orNull, wholeNumber } from "../../bindings/base/rules.js";
+import type { Label } from "../../bindings/data/labels.js";
 import type { Task } from "../../bindings/data/task.js";
 import type { ImportedClassifier, ImportedRegressor } from "../../bindings/models/imported/index.js";
-import { IMPORT_RULES } from "../../bindings/models/imported/options.js";
+import { distinctLabels, IMPORT_RULES } from "../../bindings/models/imported/options.js";
 
 /** The content of a model's file, as bytes or as text. */
 export type ModelFile = Uint8Array | ArrayBuffer | string;
@@ -41,15 +40,6 @@ export interface Importer<File, Extra = unknown> {
   ): ImportedClassifier<L>;
   (file: File, options: ImportOptions & Extra & { task: "regression" }): ImportedRegressor;
   (file: File, options?: ImportOptions & Extra): ImportedClassifier | ImportedRegressor;
-}
-
-export const distinctLabels = rule<readonly Label[]>(
-  "an array of distinct labels of one type",
-  (value) => Array.isArray(value) && value.every(isLabel) && aClassList.accepts(sortLabels(value)),
-);
-
-export function sortLabels(labels: readonly Label[]): readonly Label[] {
-  return Object.freeze([...labels].sort((a, b) => (a < b ? -1 : 1)));
 }
 
 export const RULES: OptionRules<ImportOptions> = {

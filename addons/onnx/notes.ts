@@ -52,7 +52,7 @@ export function readNotes({ metadata = [] }: ModelFile): Notes | undefined {
     throw damagedFile(`its metadata "${KEY}" is not JSON`, cause);
   }
   if (isPlainObject(notes) && Array.isArray(notes.columns)) {
-    // The first files that Coppice wrote have no notations.
+    // Release 0.1.0 wrote neither field. These values are those that a model of format 1 gets.
     notes.columns = notes.columns.map((column) => ({
       notation: { unknown: true },
       optional: true,

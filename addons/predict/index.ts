@@ -6,7 +6,7 @@
 
 export { setWasmModule } from "../../bindings/runtime/module.js";
 
-// That comes first so that a bundle starts with the inlined core. Amid the code, it would cost more after gzip.
+// The export above comes first so that a bundle starts with the inlined core, which gzip then compresses better.
 
 export { CoppiceError } from "../../bindings/base/errors.js";
 export { loadPredictor, type Predictor } from "./load-predictor.js";

@@ -1,4 +1,4 @@
-// For each kind of model, joins the functions by which its class loads and predicts, without the class.
+// Loads each kind of model and predicts with it, through the same functions as its class but without the class.
 
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { aFiniteNumber, aString, oneOf, orNull, type Rule, rule } from "../../bindings/base/rules.js";
@@ -33,7 +33,7 @@ import { SavedModelState } from "../../bindings/predictor/saved-model.js";
 import { predictLabels, predictValues, type TreeModelState } from "../../bindings/predictor/trees.js";
 import { loadAdaBoost } from "../../bindings/predictor/votes.js";
 
-/** A model in a file. Only those that take part in prediction are opened, which those among the options do not. */
+/** A model as its file has it. It is opened only if prediction needs it, so a model among the options never is. */
 export class Unopened {
   constructor(readonly snapshot: UncheckedSnapshot) {}
 }
@@ -56,6 +56,7 @@ const forest: Opener = (saved, options, task) =>
 
 const search: Opener = (saved, options) => {
   const best = estimatorOf(saved, options, "its best estimator is of another kind");
+  // Not needed here, but read so that a file which `loadModel` refuses for its scores is refused too.
   saved.get("scores", finiteNumbers());
   return best;
 };

@@ -7,10 +7,10 @@ import { CoppiceError } from "../../bindings/base/errors.js";
 import { show } from "../../bindings/base/text.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import type { Dialect, Layer, Output, Sql } from "./dialects/dialect.js";
-import { cases } from "./dialects/standard.js";
+import { ifElse } from "./dialects/standard.js";
 
-/** So few terms are combined in one expression. */
-const FEW_TERMS = 10;
+/** One expression may always combine this many terms. */
+const MIN_STEP = 10;
 
 const FEWER_SPLITS =
   "Fit fewer trees, or smaller ones with minSamplesLeaf or maxDepth. Boosted trees are small.";
@@ -61,7 +61,7 @@ export class Query {
   /** A name for `value`, which is then computed once for a row, and not at all if no output needs it. */
   define(value: Sql): Sql {
     if (this.#byName.has(value)) return value;
-    // A category that looks like a name only keeps a value that could have gone.
+    // A quoted category may look like a name. That is harmless: the query then keeps a value that it does not need.
     const inputs = [...new Set(value.match(this.#names))].flatMap((name) => this.#byName.get(name) ?? []);
     return this.#add(value, inputs);
   }
@@ -69,7 +69,7 @@ export class Query {
   /** The terms combined from left to right, some at a time. */
   reduce(terms: readonly Sql[], combine: (terms: readonly Sql[]) => Sql): Sql {
     // Engines recurse once for each term of an expression and once for each layer, so the two are kept in balance.
-    const step = Math.max(Math.ceil(Math.sqrt(terms.length)), FEW_TERMS);
+    const step = Math.max(Math.ceil(Math.sqrt(terms.length)), MIN_STEP);
     let total = terms[0];
     for (let start = 1; start < terms.length; start += step) {
       total = this.define(combine([total, ...terms.slice(start, start + step)]));
@@ -87,12 +87,12 @@ export class Query {
   /** Stops the query at a row that `predict` would refuse. */
   fail(message: string): Sql {
     const failure = this.dialect.fail(storable(message));
-    return this.#scopes.length > 0 ? cases(null, [[this.#scopes.join(" AND "), failure]]) : failure;
+    return this.#scopes.length > 0 ? ifElse(this.#scopes.join(" AND "), failure) : failure;
   }
 
   /** `value`, but a failure where `isRefused` holds. */
   checked(value: Sql, isRefused: Sql, message: string): Sql {
-    return this.define(cases(null, [[isRefused, this.fail(message)]], value));
+    return this.define(ifElse(isRefused, this.fail(message), value));
   }
 
   /** Writes a model that answers only where `condition` holds, and so refuses no other row. */

@@ -8,7 +8,7 @@ import { writeVarying } from "../persistence/write-varying.js";
 import { withExtras } from "../runtime/extras.js";
 import { copyIn, copyOut, type NumberArray, view } from "../runtime/memory.js";
 import { AS_BITS, MIXED, ROUTE_BITS } from "./expand.js";
-import { isInSet, LEAF, spanStarts, type TreeNodes } from "./nodes.js";
+import { categoriesBySide, LEAF, spanStarts, type TreeNodes } from "./nodes.js";
 
 const BLOCK = 8192;
 
@@ -52,9 +52,7 @@ export function compactTrees(trees: readonly TreeNodes[], fields: readonly Field
 
   /** Deep nodes see few categories, and all the others go one way. Then a list of the few is shorter than the bits. */
   function addSet(nodes: TreeNodes, node: number, start: number): void {
-    const sides: number[][] = [[], []];
-    for (let category = 0; category <= fields[nodes.feature[node]].categories.length; category++)
-      sides[Number(isInSet(nodes, start, category))].push(category);
+    const sides = categoriesBySide(nodes, start, fields[nodes.feature[node]].categories.length);
     const side = Number(sides[1].length < sides[0].length);
     const listed = sides[side];
     if (listed.length < nodes.span[node]) {

@@ -4,7 +4,7 @@
 import { CoppiceError } from "../base/errors.js";
 import { outputCountOf, targetKindOf } from "../data/target.js";
 import { EVERY_CLASS, Link } from "../generated/kernels.js";
-import type { TreeNodes } from "./nodes.js";
+import { LEAF, type TreeNodes } from "./nodes.js";
 
 export { EVERY_CLASS };
 
@@ -44,9 +44,28 @@ export function requireFull(ensemble: Ensemble, use: string): Ensemble {
   );
 }
 
+/** Whether `link` turns one raw output into the probabilities of two classes. */
+export function isBinaryLink(link: LinkName): boolean {
+  return Link[link] >= Link.Share;
+}
+
 /** How many numbers the link gives per row. */
 export function predictionWidth(ensemble: Ensemble, link = ensemble.link): number {
-  return Link[link] >= Link.Share ? 2 : ensemble.baseline.length;
+  return isBinaryLink(link) ? 2 : ensemble.baseline.length;
+}
+
+/** Passes `take` what each leaf adds to each output, in the order of the nodes and with the kernels' arithmetic. */
+export function forEachLeafValue(
+  { nodes, output, scale }: Member,
+  take: (leaf: number, output: number, value: number) => void,
+): void {
+  const { left, span, value, weight, leafClasses, leafWeights } = nodes;
+  for (let node = 0, entry = 0; node < left.length; node++) {
+    if (left[node] !== LEAF) continue;
+    if (output !== EVERY_CLASS) take(node, output, scale * value[node]);
+    for (const end = entry + span[node]; entry < end; entry++)
+      take(node, leafClasses[entry], scale * (leafWeights[entry] / weight[node]));
+  }
 }
 
 /** The mean of `trees`, which were grown for `classCount` classes, or with 0 for regression. */

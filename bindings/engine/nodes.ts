@@ -108,6 +108,14 @@ export function isInSet({ sets }: TreeNodes, start: number, category: number): b
   return ((sets[start + (category >> 3)] >> (category & 7)) & 1) === 1;
 }
 
+/** The categories that go left and right at a split whose set starts at `start`. Index `count` is any other text. */
+export function categoriesBySide(nodes: TreeNodes, start: number, count: number): [number[], number[]] {
+  const sides: [number[], number[]] = [[], []];
+  for (let category = 0; category <= count; category++)
+    sides[Number(isInSet(nodes, start, category))].push(category);
+  return sides;
+}
+
 /** Each node's parent, and -1 for the root. */
 export function parentsOf({ left }: TreeNodes): Int32Array {
   const parents = new Int32Array(left.length).fill(-1);

@@ -88,5 +88,6 @@ function checksum(bytes: Uint8Array): number {
     const block = bytes.subarray(start, start + CHECKSUM_BLOCK_BYTES);
     crc = withWorkspace((space, kernels) => kernels.crc32(crc, space.put(block), block.length));
   }
+  // The kernel's i32 is signed, and the file's field is not.
   return crc >>> 0;
 }

@@ -7,8 +7,7 @@ import { isPlainObject } from "../base/rules.js";
 import { show } from "../base/text.js";
 import { damaged, unseal } from "./container.js";
 import { migrate, type UncheckedSnapshot } from "./migrate.js";
-import type { ModelJson } from "./snapshot.js";
-import { ARRAY_TYPES, type ArrayTypeName } from "./snapshot.js";
+import { ARRAY_TYPES, type ArrayTypeName, type ModelJson } from "./snapshot.js";
 import { readVarying } from "./varying.js";
 
 /** Deeper nesting than any model has, and far less than overflows a stack. */
@@ -21,7 +20,7 @@ export type ModelClass = new (options: never) => object;
 
 /**
  * Reads what `saveModel` or `JSON.stringify` wrote. `rebuild` gets each model, the innermost first, and `finish` gets the
- * whole. What they find wrong with its content counts as damage. `owner` is the public function.
+ * whole. If either finds an invalid option or value, the file is reported as damaged. `owner` is the public function.
  */
 export function decodeModel<Result>(
   owner: string,
@@ -54,6 +53,7 @@ export function decodeModel<Result>(
     if (isTypeName(type) && isWhole(length)) {
       if (isTypeName(stored)) {
         const bytes = takeBytes(length * ARRAY_TYPES[stored].BYTES_PER_ELEMENT);
+        // The copy is aligned, and keeps no hold on the file.
         const values = new ARRAY_TYPES[stored](new Uint8Array(bytes).buffer);
         return stored === type ? values : new ARRAY_TYPES[type](values);
       }

@@ -25,7 +25,7 @@ const OPTIONS_SINCE_FORMAT_1: Readonly<Record<string, object>> = {
   FeatureSelector: { search: "ranking", tolerance: 0 },
 };
 
-/** A selector added columns in the order of their importance, and kept nothing of its folds. */
+/** In format 1, a selector's order was its ranking, and it saved nothing about its folds. */
 const SELECTOR_STATE = { order: null, foldOrders: [], chanceScore: null, stability: [] };
 
 /** Step `i` turns format `i + 1` into the next. */

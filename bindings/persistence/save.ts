@@ -6,8 +6,7 @@ import { isPlainObject } from "../base/rules.js";
 import { show } from "../base/text.js";
 import type { NumberArray } from "../runtime/memory.js";
 import { type Section, seal } from "./container.js";
-import type { ModelJson } from "./snapshot.js";
-import { ARRAY_TYPES, Joined, type Saveable, SNAPSHOT } from "./snapshot.js";
+import { ARRAY_TYPES, Joined, type ModelJson, type Saveable, SNAPSHOT } from "./snapshot.js";
 import { writeVarying } from "./write-varying.js";
 
 /** The bytes of a file. `rewrite` may change the state of `model`, and of each model inside it. */
@@ -65,7 +64,7 @@ export function isSaveable(value: unknown): value is Saveable {
   return typeof value === "object" && value !== null && SNAPSHOT in value;
 }
 
-/** An array is stored as varying numbers where that is shorter, and otherwise as it is. */
+/** An array is stored as variable-length numbers where that is shorter, and otherwise as it is. */
 function encodeArray(parts: readonly NumberArray[], type: string, sections: Section[]): unknown {
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   const plainBytes = length * parts[0].BYTES_PER_ELEMENT;

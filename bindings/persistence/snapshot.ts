@@ -1,6 +1,6 @@
 // What a model hands to the writer and takes back from the reader.
 
-import { isPlainObject, type Rule, rule } from "../base/rules.js";
+import { arrayOf, isPlainObject, type Rule, rule } from "../base/rules.js";
 import type { NumberArray } from "../runtime/memory.js";
 import { damaged } from "./container.js";
 
@@ -70,6 +70,11 @@ export class SavedState {
   require(holds: boolean, fault: string): void {
     if (!holds) throw damaged(`${fault}.`);
   }
+}
+
+/** A field that is a list of records. It is no method, so that a bundle which does not use it leaves it out. */
+export function savedParts(saved: SavedState, name: string): SavedState[] {
+  return saved.get(name, arrayOf(rule("a record", isPlainObject))).map((part) => new SavedState(part));
 }
 
 /** A `Float64Array` of finite numbers, and of this length if one is given. */

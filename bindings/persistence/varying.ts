@@ -8,10 +8,11 @@ import { withWorkspace } from "../runtime/workspace.js";
 export const BLOCK = 8192;
 export const MAX_BYTES = 9;
 
-/** Fills `values` from `bytes`, and says whether those held just so many numbers. */
+/** Fills `values` from `bytes`, and says whether those held exactly that many numbers. */
 export function readVarying(bytes: Uint8Array, values: NumberArray | Int16Array | Float32Array): boolean {
   return withWorkspace((space) => {
     const [input, output] = [space.reserve(BLOCK + MAX_BYTES), space.reserve(8 * BLOCK)];
+    // A block's last number may reach into the next block, which is then read from this offset.
     const position = view(Int32Array, space.zeros(Int32Array, 1), 1);
     let end = 0;
     for (let start = 0; start < bytes.length; start += BLOCK) {

@@ -25,7 +25,7 @@ export function loadForest(saved: SavedModelState, task: Task, nEstimators: numb
 }
 
 function loadAverage(saved: SavedModelState, task: Task, treeCount: number, fault: string): TreeModelState {
-  const { schema, classes, trees } = saved.wholeTrees(task);
+  const { schema, classes, trees } = saved.standaloneTrees(task);
   saved.require(trees.length === treeCount, fault);
   return { schema, classes, ensemble: averageOf(trees, schema.fields.length, classes.length) };
 }

@@ -1,10 +1,10 @@
 import { Link, type Serving } from "../generated/kernels.js";
 import { kernelsOf, runtime } from "../runtime/runtime.js";
 
-/** Kept here, as a one-row call would feel the look-up. */
+/** Cached, because the look-up would slow the prediction of a single row. */
 let serving: Serving | undefined;
 
-/** Turns the raw outputs at `values` into predictions, in place. There is room for those. */
+/** Turns the raw outputs at `values` into predictions, in place. A binary link needs room for two per row. */
 export function applyLink(link: number, values: number, rowCount: number, outputCount: number): void {
   if (link === Link.Identity) return;
   if (link !== Link.Share) {

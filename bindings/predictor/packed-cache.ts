@@ -1,7 +1,8 @@
 // Keeps models packed in linear memory, so that predicting one row does not begin with a copy of the whole model.
 //
-// An entry does not keep its model alive, and cannot tell when that is gone. So a model starts in a small tier, which
-// those that are used once and dropped soon leave. One that is asked for again after that goes into the large tier.
+// The cache does not keep a model alive, and is not told when one is collected. So it is a segmented LRU. A model starts
+// in a small probation tier, where those that are used once and dropped hold little memory. If it is asked for again
+// after its eviction, it goes into the large tier.
 
 import type { Ensemble } from "../engine/ensemble.js";
 import { view } from "../runtime/memory.js";
@@ -12,7 +13,7 @@ const MIB = 2 ** 20;
 const LARGE_BYTES = 16 * MIB;
 
 interface Tier {
-  /** Applies to all but the model that came last, which may have any size. */
+  /** The model that was packed last does not count, so it may have any size. */
   readonly maxBytes: number;
   bytes: number;
   /** Least recently used first. */
@@ -28,8 +29,8 @@ export interface Packed {
   readonly tier: Tier;
 }
 
-const newcomers: Tier = { maxBytes: 4 * MIB, bytes: 0, entries: new Set() };
-const regulars: Tier = { maxBytes: 256 * MIB, bytes: 0, entries: new Set() };
+const probation: Tier = { maxBytes: 4 * MIB, bytes: 0, entries: new Set() };
+const reused: Tier = { maxBytes: 256 * MIB, bytes: 0, entries: new Set() };
 const byEnsemble = new WeakMap<Ensemble, Packed>();
 let latest: Packed | undefined;
 /** All the entries share one walker, which is larger than a small model. */
@@ -40,7 +41,7 @@ export function packed(ensemble: Ensemble): Packed {
   let entry = byEnsemble.get(ensemble);
   if (entry && entry === latest) return entry;
   if (!entry?.tier.entries.delete(entry)) {
-    const tier = entry ? regulars : newcomers;
+    const tier = entry ? reused : probation;
     for (const oldest of tier.entries) {
       if (tier.bytes <= tier.maxBytes) break;
       evict(oldest);
@@ -66,9 +67,9 @@ export function withModelSpace<T>({ space, tier }: Packed, work: (space: Workspa
 
 /** Lets a fit use the memory that new and large models hold, instead of growing it. */
 export function releaseModels(aboveBytes = LARGE_BYTES): void {
-  for (const entry of newcomers.entries) evict(entry);
-  for (const entry of regulars.entries) if (entry.space.bytes > aboveBytes) evict(entry);
-  if (regulars.bytes > 0) return;
+  for (const entry of probation.entries) evict(entry);
+  for (const entry of reused.entries) if (entry.space.bytes > aboveBytes) evict(entry);
+  if (reused.bytes > 0) return;
   shared?.space.release();
   shared = undefined;
 }
@@ -89,6 +90,7 @@ function pack(ensemble: Ensemble, tier: Tier): Packed {
   // Chunks in proportion to the model leave little of the last one unused.
   return filled(new Workspace(128 * ensemble.members.length), (space) => {
     const address = packEnsemble(ensemble, space);
+    // A binary link turns one output into two.
     const length = ensemble.featureCount + ensemble.baseline.length + 1;
     return { address, walker, space, row: view(Float64Array, space.reserve(8 * length), length), tier };
   });

@@ -1,5 +1,5 @@
-// The readers of trees come with the state, and are not imported by the models, so that a bundle which loads no model
-// leaves them out.
+// The readers of trees are methods of the state that a loader passes in. The models import only its type, so a bundle
+// that loads no model leaves them out.
 
 import type { Label } from "../data/labels.js";
 import { aClassList, aSavedSchema, noClasses } from "../data/saved-rules.js";
@@ -38,8 +38,8 @@ export class SavedModelState extends SavedState {
     return { schema, classes, trees };
   }
 
-  /** `trees` for those that each predict by themselves: a number, or a share of each class. */
-  wholeTrees<L extends Label>(task: Task): LoadedTrees<L> {
+  /** `trees`, where each is a model by itself: its leaves hold a prediction, and not a boosting step. */
+  standaloneTrees<L extends Label>(task: Task): LoadedTrees<L> {
     const loaded = this.trees<L>(task, true);
     this.require(
       task === "regression" || loaded.trees.every((nodes) => holdsShares(nodes, loaded.classes.length)),

@@ -15,11 +15,11 @@ export interface AdaBoostState extends TreeModelState {
   readonly errors: Float64Array;
 }
 
-/** The highest learning rate times the logarithm of the least error is below this. */
+/** No fit gives a tree more weight, even with the highest learning rate and the least error. */
 const MAX_WEIGHT = 1e4;
 
 export function loadAdaBoost(saved: SavedModelState): AdaBoostState {
-  const loaded = saved.wholeTrees("classification");
+  const loaded = saved.standaloneTrees("classification");
   const [weights, errors] = ["weights", "errors"].map((name) =>
     saved.get(name, finiteNumbers(loaded.trees.length)),
   );

@@ -7,7 +7,7 @@ import { type Booster, type BoosterColumn, roundsToKeep } from "../booster.js";
 import { LIGHTGBM, textOf } from "../format.js";
 import { type Importer, type ImportOptions, type ModelFile, RULES } from "../options.js";
 import { readObjective } from "./objectives.js";
-import { assignLists, readLists, readSeen } from "./pandas.js";
+import { assignLists, readColumnInfo, readLists } from "./pandas.js";
 import { type Sections, splitSections } from "./text.js";
 import { Decision, type LightgbmTree, NEAR_ZERO, readTree } from "./trees.js";
 
@@ -53,15 +53,15 @@ function readColumns(
   given: ReadonlyMap<number, readonly string[]>,
 ): BoosterColumn[] {
   const declared = new Set(/^\[categorical_feature: ([\d,]*)\]/m.exec(tail)?.[1].split(",", names.length));
-  const seen = header
+  const infos = header
     .words("feature_infos", names.length)
-    .map((info, j) => readSeen(info, declared.has(String(j))));
+    .map((info, j) => readColumnInfo(info, declared.has(String(j))));
   const lists = readLists(
     tail,
-    seen.some(({ isCategorical }) => isCategorical),
+    infos.some(({ isCategorical }) => isCategorical),
   );
-  const texts = assignLists(lists, seen, names, given);
-  // The bits that any split on each column has.
+  const texts = assignLists(lists, infos, names, given);
+  // By column, the union of its splits' `decision_type`. A split on categories ignores `zeroIsMissing`.
   const bits = new Uint8Array(names.length);
   for (const { columns, decisions } of trees) {
     decisions.forEach((decision, id) => {
@@ -73,7 +73,7 @@ function readColumns(
     if (zeroIsMissing && bits[j] & (Decision.nanIsMissing | Decision.categorical))
       throw LIGHTGBM.unsupported(`only some of its trees have zero_as_missing for the column ${show(name)}`);
     return {
-      isCategorical: seen[j].isCategorical,
+      isCategorical: infos[j].isCategorical,
       ...texts.get(j),
       optional: (bits[j] & (Decision.zeroIsMissing | Decision.nanIsMissing)) !== 0,
       missingRange: zeroIsMissing ? [-NEAR_ZERO, NEAR_ZERO] : undefined,

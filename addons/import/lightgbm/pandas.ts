@@ -9,7 +9,7 @@ import { LIGHTGBM } from "../format.js";
 import { parseJson } from "../json.js";
 
 /** What the header says of a column. */
-export interface Seen {
+export interface ColumnInfo {
   readonly isCategorical: boolean;
   /** Its highest value if all could be codes, -1 if training left it out, and otherwise `Infinity`. */
   readonly highest: number;
@@ -24,7 +24,7 @@ const someLists = orNull(
 
 export function readLists(tail: string, hasCategories: boolean): Texts[] {
   const json = /^pandas_categorical:([^\r\n]*)/m.exec(tail)?.[1];
-  // Only Python writes that line. Without it, a file that ends early may have lost it.
+  // Only Python writes that line, and writes it last. Without it, the file must be seen to be complete, or to need none.
   const isCut = /^parameters:/m.test(tail)
     ? !/\nend of (parameters|parser)[\s\0]*$/.test(tail)
     : hasCategories;
@@ -35,7 +35,7 @@ export function readLists(tail: string, hasCategories: boolean): Texts[] {
 }
 
 /** From an item of `feature_infos`: `none`, the codes as in `-1:2:0:1`, or a range as in `[0:4.5]`. */
-export function readSeen(info: string, isDeclared: boolean): Seen {
+export function readColumnInfo(info: string, isDeclared: boolean): ColumnInfo {
   if (info === "none") return { isCategorical: isDeclared, highest: -1 };
   const isCategorical = !info.startsWith("[");
   const numbers = info.replace(/[[\]]/g, "").split(":", MAX_PAIRS).map(Number);
@@ -44,16 +44,16 @@ export function readSeen(info: string, isDeclared: boolean): Seen {
 }
 
 /**
- * Each column's list, by the assignment in order that fits best. `given` has the caller's categories, by position.
- * Where several fit equally, the column is in doubt, which matters only if the trees use it.
+ * Each column's list, by position. Lists keep their order, so this is a sequence alignment, and the one of least cost
+ * wins. A tie is an error, unless training left all the tied columns out or `given` has their categories.
  */
 export function assignLists(
   lists: readonly Texts[],
-  columns: readonly Seen[],
+  columns: readonly ColumnInfo[],
   names: readonly string[],
   given: ReadonlyMap<number, readonly string[]>,
 ): Map<number, Texts> {
-  // List i can only be that of a column from i to i + slack.
+  // List i belongs to column i + shift, for a shift from 0 to `slack`.
   const slack = columns.length - lists.length;
   const wrong = (): Error => LIGHTGBM.damaged("its pandas_categorical does not suit its columns");
   if (slack < 0) throw wrong();
@@ -65,9 +65,10 @@ export function assignLists(
   );
   const costs = lists.map((list, i) =>
     Float64Array.from({ length: slack + 1 }, (_, shift) =>
-      misfit(list.texts, columns[i + shift], given.get(i + shift)),
+      costOf(list.texts, columns[i + shift], given.get(i + shift)),
     ),
   );
+  // The least cost of an alignment with list i at a shift is that up to it plus that from it on, less its own.
   const upTo = leastCosts(costs);
   const mirror = (rows: readonly Float64Array[]): Float64Array[] =>
     rows.map((row) => row.slice().reverse()).reverse();
@@ -92,12 +93,13 @@ export function assignLists(
 }
 
 /**
- * A category column is trained as categories, unless it is ordered or was left out of `categorical_feature`. Then it
- * shows as numbers, most likely up to its last code.
+ * How unlikely it is that `list` belongs to a column. A pandas category is trained as categorical, unless it is ordered
+ * or was left out of `categorical_feature`. Then it shows as numbers, most likely up to its last code. The caller's own
+ * list is the strongest evidence, so it costs far less than any guess.
  */
-function misfit(
+function costOf(
   list: readonly string[],
-  { isCategorical, highest }: Seen,
+  { isCategorical, highest }: ColumnInfo,
   given: readonly string[] | undefined,
 ): number {
   if (highest >= Math.max(list.length, 1)) return NO_FIT;
@@ -106,7 +108,7 @@ function misfit(
   return highest === list.length - 1 ? 5 : 6;
 }
 
-/** For each list and shift: the least cost of the lists up to it, with it there. Shifts never fall from list to list. */
+/** By list and shift: the least cost of that list, at that shift, and all before it. No shift is below an earlier one. */
 function leastCosts(costs: readonly Float64Array[]): Float64Array[] {
   let earlier: Float64Array | undefined;
   return costs.map((row) => {

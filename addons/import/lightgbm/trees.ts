@@ -12,6 +12,7 @@ export const NEAR_ZERO = Math.fround(1e-35);
 
 /** The bits of a split's `decision_type`. With neither of the last two, a missing value counts as 0. */
 export const Decision = { categorical: 1, missingGoesLeft: 2, zeroIsMissing: 4, nanIsMissing: 8 } as const;
+/** The last two bits are never both set. */
 const aDecision = wholeNumber(0, 11);
 
 export interface LightgbmTree extends BoosterTree {
@@ -27,7 +28,7 @@ export function readTree(block: Block, output: number): LightgbmTree {
     );
   const leafCount = block.number("num_leaves", wholeNumber(1));
   const splitCount = leafCount - 1;
-  // A lone leaf comes with little but its value.
+  // A tree that is one leaf may lack every list but `leaf_value`.
   const list = (key: string, length = splitCount): Float64Array =>
     splitCount > 0 ? block.numbers(key, length) : new Float64Array(length).fill(1);
   const values = block.numbers("leaf_value", leafCount);
@@ -44,6 +45,7 @@ export function readTree(block: Block, output: number): LightgbmTree {
   if (!decisions.every(aDecision.accepts))
     throw LIGHTGBM.damaged(`${block.name} has an unknown decision_type`);
   const codesOf = readSets(block, thresholds, decisions);
+  // A split past the last gets the id -1, which the builder refuses.
   const idOf = (child: number): number =>
     child < 0 ? splitCount - 1 - child : child < splitCount ? child : -1;
 
@@ -54,7 +56,7 @@ export function readTree(block: Block, output: number): LightgbmTree {
     if (decision & Decision.categorical)
       return { column, children, test: codesOf(id), missingGoesLeft: false, routesMissing: false };
     const test = aroundZero(thresholds[id]);
-    const routesMissing = decision >= Decision.zeroIsMissing;
+    const routesMissing = (decision & (Decision.zeroIsMissing | Decision.nanIsMissing)) !== 0;
     const missingGoesLeft = routesMissing ? (decision & Decision.missingGoesLeft) !== 0 : test >= 0;
     return { column, children, test, missingGoesLeft, routesMissing };
   }
@@ -99,6 +101,7 @@ function readSets(
   return function* (id) {
     const [start, end] = [starts[thresholds[id]], starts[thresholds[id] + 1]];
     for (let at = start; at < end; at++) {
+      // `bits & -bits` keeps only the lowest set bit, whose position is 31 less its leading zeros.
       for (let bits = words[at] | 0; bits !== 0; bits &= bits - 1)
         yield 32 * (at - start) + 31 - Math.clz32(bits & -bits);
     }

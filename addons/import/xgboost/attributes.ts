@@ -3,20 +3,20 @@
 import { aString, isPlainObject, numberWhere, type Rule, wholeNumber } from "../../../bindings/base/rules.js";
 import type { Label } from "../../../bindings/data/labels.js";
 import type { Task } from "../../../bindings/data/task.js";
+import { distinctLabels } from "../../../bindings/models/imported/options.js";
 import { XGBOOST } from "../format.js";
 import { parseJson } from "../json.js";
-import { distinctLabels } from "../options.js";
 import { Part } from "./part.js";
 
 export const aFloat32 = numberWhere("a number that float32 can hold", (value) =>
   Number.isFinite(Math.fround(value)),
 );
 
-/** The last three are saved only before version 2. */
 export interface Attributes {
-  /** The rounds up to and with the best. */
+  /** The number of rounds up to and including the best. */
   readonly bestRounds?: number;
   readonly task?: Task;
+  /** This and the fields below are saved only before version 2. */
   readonly classes?: readonly Label[];
   readonly missing?: number;
   readonly parallelTrees?: number;
@@ -30,6 +30,7 @@ export function readAttributes(learner: Part): Attributes {
     return rule.accepts(value) ? value : undefined;
   };
   const kind = noted("_estimator_type", aString) ?? noted("type", aString) ?? "";
+  // Iterations count from 0, so -1 gives no rounds, which stands for "not saved".
   const bestRounds = attributes.parameter("best_iteration", wholeNumber(-1), -1) + 1 || undefined;
   const bestTrees = attributes.parameter("best_ntree_limit", wholeNumber(0), 0);
   return {

@@ -2,7 +2,7 @@ import { resolveOptions } from "../../../bindings/base/options.js";
 import { arrayOf, aString, isPlainObject, orNull, wholeNumber } from "../../../bindings/base/rules.js";
 import { show } from "../../../bindings/base/text.js";
 import { checkLimit, LIMITS } from "../../../bindings/data/limits.js";
-import { beforeRounding } from "../../../bindings/models/imported/thresholds.js";
+import { roundingTo } from "../../../bindings/models/imported/thresholds.js";
 import { assemble } from "../assemble.js";
 import { type Booster, type BoosterTree, roundsToKeep } from "../booster.js";
 import { SMALLER_MODEL, textOf, XGBOOST } from "../format.js";
@@ -82,8 +82,8 @@ function readBooster(document: Part, { iterations, missing }: Required<Options>)
     throw XGBOOST.damaged("its tree_info does not give each tree a class");
   const trees: BoosterTree[] = [];
   parts.slice(0, countTrees(model, attributes, outputCount, iterations)).forEach((tree, i) => {
-    const place = { output: outputs[i], outputCount, scale: Math.fround(weights?.[i] ?? 1) };
-    checkLimit("trees", trees.push(...readTree(tree, place, version)), LIMITS.trees, SMALLER_MODEL);
+    const info = { output: outputs[i], outputCount, scale: Math.fround(weights?.[i] ?? 1) };
+    checkLimit("trees", trees.push(...readTree(tree, info, version)), LIMITS.trees, SMALLER_MODEL);
   });
   const marker = missing ?? attributes.missing;
   const missingRange = marker === undefined ? undefined : roundingTo(Math.fround(marker));
@@ -147,9 +147,4 @@ function readBaseScores(parameters: Part, outputCount: number): number[] {
   if (scores.length !== 1 && scores.length !== outputCount)
     throw XGBOOST.damaged(`its base score is ${show(text)}`);
   return Array.from({ length: outputCount }, (_, k) => scores[k] ?? scores[0]);
-}
-
-/** The numbers that round to the float32 `value`. */
-function roundingTo(value: number): [low: number, high: number] {
-  return [-beforeRounding(-value), beforeRounding(value)];
 }

@@ -9,11 +9,11 @@ import type { Part } from "./part.js";
 import type { Version } from "./version.js";
 
 const NO_CHILD = -1;
-/** Float32 tells no later codes apart, so XGBoost takes none. */
+/** XGBoost takes no larger codes, because float32 cannot tell them apart. */
 const aCode = wholeNumber(0, 2 ** 24 - 1);
 
-/** What a model says of one of its trees. */
-export interface Place {
+/** What the model's own lists say of one of its trees. */
+interface TreeInfo {
   readonly output: number;
   readonly outputCount: number;
   /** What its leaves are multiplied by. */
@@ -21,7 +21,11 @@ export interface Place {
 }
 
 /** A tree with a value for every output in its leaves becomes as many trees. */
-export function readTree(tree: Part, { output, outputCount, scale }: Place, version: Version): BoosterTree[] {
+export function readTree(
+  tree: Part,
+  { output, outputCount, scale }: TreeInfo,
+  version: Version,
+): BoosterTree[] {
   const lefts = tree.numbers("left_children");
   const size = lefts.length;
   const [rights, columns, conditions, defaults] = [
@@ -53,7 +57,7 @@ export function readTree(tree: Part, { output, outputCount, scale }: Place, vers
   if (width <= 1) return [{ ...shared, output, value: (id) => scale * Math.fround(conditions[id]) }];
   if (width !== outputCount)
     throw XGBOOST.damaged(`${tree.name} has ${width} values in a leaf, for ${outputCount} outputs`);
-  // From version 3.2 on, leaves have a list of their own, and their places in it stand for their right children.
+  // From version 3.2 on, leaves have a list of their own, and a leaf's `right_children` is its position there.
   const hasOwnList = tree.has("leaf_weights");
   const values = hasOwnList
     ? tree.numbers("leaf_weights", width * Math.ceil(size / 2))
@@ -65,7 +69,7 @@ export function readTree(tree: Part, { output, outputCount, scale }: Place, vers
   }));
 }
 
-/** Before version 3.2, a tree for all outputs has none. */
+/** Before version 3.2, a tree with several outputs has no statistics. */
 function readStatistics(tree: Part, size: number): BoosterTree["statistics"] {
   if (!tree.has("sum_hessian")) return undefined;
   const [covers, gains] = ["sum_hessian", "loss_changes"].map((key) => tree.numbers(key, size));
@@ -74,9 +78,10 @@ function readStatistics(tree: Part, size: number): BoosterTree["statistics"] {
 
 /** Before version 1.7, a code beyond the last 32-bit word of a set went where a missing value does. */
 function endOfSet(codes: readonly number[]): number {
-  return 32 * ((codes.reduce((a, b) => Math.max(a, b), 0) >> 5) + 1);
+  return 32 * (Math.floor(codes.reduce((a, b) => Math.max(a, b), 0) / 32) + 1);
 }
 
+/** `NaN` passes through, to be refused with the other faults of a split. */
 function thresholdOf(condition: number): number {
   return Number.isNaN(condition) ? condition : belowInFloat32(condition);
 }

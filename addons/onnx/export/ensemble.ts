@@ -1,7 +1,7 @@
 // An ensemble as one tree operator of ai.onnx.ml 3, followed by its divisor and link in float64.
 //
-// These operators compare and add in float64 but return float32, which each kind of model meets in its own way
-// below. The newer TreeEnsemble returns float64, but its leaves have one output each, and onnxruntime copies a
+// These operators compare and add in float64 but return float32. Each kind of model below has its own way to keep
+// that rounding from mattering. The newer TreeEnsemble returns float64, but its leaves have one output each, and onnxruntime copies a
 // subtree once for every category that leads to it.
 
 import { sum } from "../../../bindings/base/arrays.js";

@@ -1,5 +1,4 @@
-import { type Ensemble, EVERY_CLASS } from "../../../bindings/engine/ensemble.js";
-import { LEAF } from "../../../bindings/engine/nodes.js";
+import { type Ensemble, forEachLeafValue } from "../../../bindings/engine/ensemble.js";
 import { doubles } from "../tensors.js";
 import type { Attributes } from "./builder.js";
 import { checkFileSize, type NodeTable } from "./splits.js";
@@ -9,17 +8,10 @@ type TakeWeight = (tree: number, node: number, output: number, weight: number) =
 /** Passes every weight of every leaf to `take`, in order. */
 export type LeafWeights = (take: TakeWeight) => void;
 
-/** What each leaf adds to each output, computed as the engine computes it. */
+/** ONNX calls what a leaf adds to an output a weight. */
 export function forEachWeight({ members }: Ensemble, take: TakeWeight): void {
-  members.forEach(({ nodes, output, scale }, tree) => {
-    const { left, span, value, weight, leafClasses, leafWeights } = nodes;
-    for (let node = 0, entry = 0; node < left.length; node++) {
-      if (left[node] !== LEAF) continue;
-      if (output !== EVERY_CLASS) take(tree, node, output, scale * value[node]);
-      for (const end = entry + span[node]; entry < end; entry++) {
-        take(tree, node, leafClasses[entry], scale * (leafWeights[entry] / weight[node]));
-      }
-    }
+  members.forEach((member, tree) => {
+    forEachLeafValue(member, (leaf, output, value) => take(tree, leaf, output, value));
   });
 }
 

@@ -4,8 +4,7 @@ import { CoppiceError } from "../../../bindings/base/errors.js";
 import { show } from "../../../bindings/base/text.js";
 import type { Label } from "../../../bindings/data/labels.js";
 import type { Schema } from "../../../bindings/data/schema.js";
-import type { LinkName } from "../../../bindings/engine/ensemble.js";
-import { Link } from "../../../bindings/generated/kernels.js";
+import { isBinaryLink, type LinkName } from "../../../bindings/engine/ensemble.js";
 import { DataType, type Tensor } from "../format.js";
 import { doubles, int64s } from "../tensors.js";
 import type { GraphBuilder } from "./builder.js";
@@ -59,7 +58,7 @@ export function addOutputs(graph: GraphBuilder, raw: RawOutputs, classes: readon
 
 function addLink(graph: GraphBuilder, { values, link }: RawOutputs): string {
   const linked = LINKS[link](graph, values);
-  return Link[link] >= Link.Share ? graph.join([graph.add("Sub", [1, linked]), linked]) : linked;
+  return isBinaryLink(link) ? graph.join([graph.add("Sub", [1, linked]), linked]) : linked;
 }
 
 function labelTensor(classes: readonly Label[]): Tensor {

@@ -6,13 +6,13 @@
 import { checkLimit } from "../../../bindings/data/limits.js";
 import type { Field } from "../../../bindings/data/schema.js";
 import type { Ensemble } from "../../../bindings/engine/ensemble.js";
-import { isInSet, LEAF, spanStarts, type TreeNodes } from "../../../bindings/engine/nodes.js";
+import { categoriesBySide, LEAF, spanStarts, type TreeNodes } from "../../../bindings/engine/nodes.js";
 import { Route } from "../../../bindings/generated/kernels.js";
 import { DataType } from "../format.js";
 import { doubles } from "../tensors.js";
 import type { Attributes, GraphBuilder } from "./builder.js";
 
-/** The most that a protocol buffer may have. */
+/** The limit of a protocol buffer. */
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 
 /**
@@ -27,7 +27,6 @@ const NO_CODE = FIRST_CODE - 1;
 const NODE_BYTES = 40;
 const WEIGHT_BYTES = 17;
 
-/** A protocol buffer ends at 2 GiB. */
 export function checkFileSize(nodeCount: number, weightCount: number): void {
   const bytes = nodeCount * NODE_BYTES + weightCount * WEIGHT_BYTES;
   checkLimit("bytes as ONNX", bytes, MAX_FILE_BYTES, "Fit fewer or smaller trees.");
@@ -43,7 +42,7 @@ export function addCategoryCodes(graph: GraphBuilder, input: string, { categorie
   return graph.cast(codes, DataType.double);
 }
 
-/** The codes that a set parts from unseen text, and whether they go right. */
+/** The codes that a split sends the other way than unseen text, and whether that way is right. */
 interface Chain {
   readonly codes: readonly number[];
   readonly goesRight: boolean;
@@ -87,6 +86,7 @@ export class NodeTable {
       this.#forEachNode(nodes, (node, chain) => {
         const child = nodes.left[node];
         const trueSide = Number(chain?.goesRight ?? false);
+        const missingSide = nodes.missing[node] & Route.Left ? 0 : 1;
         const tests = chain?.codes ?? [nodes.threshold[node]];
         for (let k = 0; k < tests.length; k++, at++) {
           treeIds[at] = tree;
@@ -97,7 +97,7 @@ export class NodeTable {
           values[at] = tests[k];
           trueIds[at] = ids[child + trueSide];
           falseIds[at] = k + 1 < tests.length ? nodeIds[at] + 1 : ids[child + 1 - trueSide];
-          missingIsTrue[at] = (nodes.missing[node] & Route.Left) ^ trueSide;
+          missingIsTrue[at] = Number(missingSide === trueSide);
         }
       });
     });
@@ -122,10 +122,8 @@ export class NodeTable {
 }
 
 function chainOf(nodes: TreeNodes, start: number, { categories }: Field): Chain {
-  const goesRight = !isInSet(nodes, start, categories.length);
-  const codes: number[] = [];
-  for (let index = 0; index < categories.length; index++) {
-    if (isInSet(nodes, start, index) === goesRight) codes.push(FIRST_CODE + index);
-  }
+  const [left, right] = categoriesBySide(nodes, start, categories.length);
+  const goesRight = left.includes(categories.length);
+  const codes = (goesRight ? right : left).map((index) => FIRST_CODE + index);
   return { codes: codes.length > 0 ? codes : [NO_CODE], goesRight };
 }

@@ -3,10 +3,9 @@ import { show } from "../../../bindings/base/text.js";
 import type { Label } from "../../../bindings/data/labels.js";
 import { Component } from "../../../bindings/models/base/component.js";
 import type { Estimator, TableState } from "../../../bindings/models/base/estimator.js";
-import { isEstimator } from "../../../bindings/models/base/estimator.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
 import { LinearRegression, LogisticRegression } from "../../../bindings/models/linear/index.js";
-import type { TreeModelState } from "../../../bindings/predictor/trees.js";
+import { treeStateOf } from "../../../bindings/models/trees/tree-model.js";
 import { ML_DOMAIN, MODEL } from "../format.js";
 import { writeNotes } from "../notes.js";
 import { encode } from "../protobuf.js";
@@ -54,9 +53,8 @@ function addModel(graph: GraphBuilder, model: unknown): RawOutputs {
     const link = equation.outputCount === 1 ? "Sigmoid" : "Softmax";
     return { values: addEquation(graph, equation, model.options.missing), link };
   }
-  if (isEstimator(model) && "ensemble" in stateOf<TableState>(model)) {
-    return addEnsemble(graph, stateOf(model) as TreeModelState);
-  }
+  const trees = treeStateOf(model);
+  if (trees) return addEnsemble(graph, trees);
   const isComponent = model instanceof Component;
   throw new CoppiceError(
     isComponent ? "UNSUPPORTED" : "INVALID_INPUT",

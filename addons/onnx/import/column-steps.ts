@@ -54,10 +54,10 @@ export const STANDARD_COLUMN_STEPS: Readonly<Record<string, Step>> = {
     return keepsRows && { ...x, rank: 2 };
   },
   Flatten: ([x], operator) => x?.kind === "columns" && operator.number("axis", 1) === 1 && { ...x, rank: 2 },
-  Clip([x, ...bounds], operator) {
-    const [low, high] = (["min", "max"] as const).map((name, end) =>
-      bounds[end] ? numbersIn(bounds[end])[0] : operator.number(name, (end - 0.5) * Number.POSITIVE_INFINITY),
-    );
+  Clip([x, min, max], operator) {
+    // Before version 11, the bounds were attributes.
+    const low = min ? numbersIn(min)[0] : operator.number("min", Number.NEGATIVE_INFINITY);
+    const high = max ? numbersIn(max)[0] : operator.number("max", Number.POSITIVE_INFINITY);
     const clip = (value: number): number => Math.min(Math.max(value, low), high);
     return isNumeric(x) && low <= high && mapFeeds(x, (feed) => withArithmetic(feed, clip));
   },
@@ -82,8 +82,8 @@ function mapFeeds(x: Columns, change: (feed: Feed, j: number) => Feed): Columns 
   return { ...x, feeds: x.feeds.map(change) };
 }
 
-/** For each of the columns, its item of a list that has one for each or one for all. */
-function spread({ feeds }: Columns, list: ArrayLike<number>): number[] | undefined {
+/** An item for each column, from a list that has one for each or one for all. */
+function broadcast({ feeds }: Columns, list: ArrayLike<number>): number[] | undefined {
   const fits = list.length === 1 || list.length === feeds.length;
   return fits ? feeds.map((_, j) => list[list.length === 1 ? 0 : j]) : undefined;
 }
@@ -113,7 +113,7 @@ function cast(x: Columns, to: number): Columns | undefined {
 }
 
 function compute(x: Columns, name: keyof typeof ARITHMETIC, list: ArrayLike<number>): Columns | undefined {
-  const constants = spread(x, list);
+  const constants = broadcast(x, list);
   const round =
     x.dataType === DataType.float ? Math.fround : x.dataType === DataType.double ? Number : undefined;
   // A factor of 0 would make NaN of a number that has overflowed.
@@ -126,7 +126,7 @@ function compute(x: Columns, name: keyof typeof ARITHMETIC, list: ArrayLike<numb
 
 function impute(x: Columns, operator: Operator): Columns | undefined {
   const areIntegers = operator.has("imputed_value_int64s");
-  const fills = spread(
+  const fills = broadcast(
     x,
     areIntegers ? operator.ints("imputed_value_int64s") : operator.floats("imputed_value_floats"),
   );

@@ -1,4 +1,4 @@
-// Settles an imported model's columns.
+// Builds an imported model's schema from the graph's inputs, the trees' use of them, and the caller's options.
 
 import { positionalNames } from "../../../bindings/data/column.js";
 import { aSavedSchema } from "../../../bindings/data/saved-rules.js";
@@ -8,12 +8,12 @@ import {
   checkColumnCount,
   type Naming,
 } from "../../../bindings/models/imported/options.js";
-import { beforeRounding } from "../../../bindings/models/imported/thresholds.js";
+import { roundingTo } from "../../../bindings/models/imported/thresholds.js";
 import { DataType, damagedFile } from "../format.js";
 import type { Notes } from "../notes.js";
 import { type Domain, domainOf, emptyUse, encodersOf, findUses, markerOf, type Use } from "./domain.js";
 import { type Cell, feedValue, UNSEEN } from "./feed.js";
-import type { Reading } from "./graph.js";
+import type { GraphModel } from "./graph.js";
 import type { Producer } from "./producers.js";
 import type { TreeTable } from "./tree-table.js";
 
@@ -29,16 +29,16 @@ export interface ImportedColumns {
 }
 
 export function readColumns(
-  reading: Reading,
+  model: GraphModel,
   notes: Notes | undefined,
   naming: Naming,
   producer: Producer,
 ): ImportedColumns {
-  const { columns } = reading;
+  const { columns } = model;
   if (notes && notes.columns.length !== columns.length)
     throw damagedFile("its metadata does not match its inputs");
-  const { names, hasNames } = chooseNames(reading, notes, naming.columns);
-  const tables = reading.scores.parts.map(({ table }) => table);
+  const { names, hasNames } = chooseNames(model, notes, naming.columns);
+  const tables = model.scores.parts.map(({ table }) => table);
   const uses = findUses(tables, names);
   const lostRoutes = new Map(tables.map((table) => [table, producer.lostRoutes?.(table)]));
   const labelled = categoriesByPosition(names, naming.categories);
@@ -100,13 +100,12 @@ function adviceOnMissing(
 function missingRangeOf(marker: Cell | undefined, dataType: number): Pick<Field, "missingRange"> {
   if (typeof marker !== "number") return {};
   return {
-    missingRange:
-      dataType === DataType.float ? [-beforeRounding(-marker), beforeRounding(marker)] : [marker, marker],
+    missingRange: dataType === DataType.float ? roundingTo(marker) : [marker, marker],
   };
 }
 
 function chooseNames(
-  { columns }: Reading,
+  { columns }: GraphModel,
   notes: Notes | undefined,
   given: readonly string[] | null,
 ): { names: readonly string[]; hasNames: boolean } {

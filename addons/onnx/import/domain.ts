@@ -1,14 +1,14 @@
 // What the trees and their steps ask of each input column. One that is encoded, or tested for equality as LightGBM and
-// XGBoost do with codes, becomes a text column, so that the engine's sets can serve it.
+// XGBoost do with codes, becomes a text column, which the engine splits by sets.
 
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { counted, show } from "../../../bindings/base/text.js";
-import { checkLimit, MAX_IMPORTED_CATEGORIES } from "../../../bindings/data/limits.js";
+import { checkCategoryCount } from "../../../bindings/models/imported/options.js";
 import { unsupportedFile } from "../format.js";
 import { type Cell, type Feed, feedValue, isEncoded, UNSEEN } from "./feed.js";
 import type { TreeTable } from "./tree-table.js";
 
-/** What pandas' missing values are called once they have been turned into text, after that of `toOnnx`. */
+/** A missing value as text: that of `toOnnx`, and then those of pandas. The first that an encoder knows is used. */
 const MISSING_TEXTS = ["", "nan", "None"];
 
 export interface Use {
@@ -55,7 +55,7 @@ export function findUses(tables: readonly TreeTable[], names: readonly string[])
       use.tested.set(feed, table);
       if (isEncoded(feed)) return;
       const value = table.values[row];
-      if (!table.matches(row)) use.isOrdered = true;
+      if (!table.testsEquality(row)) use.isOrdered = true;
       else if (feed.form === "own" && Number.isInteger(value)) use.codes.add(value);
       else
         throw unsupportedFile(
@@ -119,7 +119,7 @@ function keysOf(name: string, use: Use): Set<Cell> {
   for (const feed of encoders) for (const key of feed.keys) keys.add(key);
   const marker = markerOf(name, use);
   if (keys.size > 0 && marker !== undefined) keys.add(marker);
-  checkLimit("categories in a column", keys.size, MAX_IMPORTED_CATEGORIES, "Merge the rare ones.");
+  checkCategoryCount(keys.size);
   return keys;
 }
 

@@ -1,6 +1,6 @@
 // The operators that turn categories into numbers, or fill in text.
 
-import { checkLimit, MAX_IMPORTED_CATEGORIES } from "../../../bindings/data/limits.js";
+import { checkCategoryCount } from "../../../bindings/models/imported/options.js";
 import { DataType, type Tensor } from "../format.js";
 import { readLabels } from "../tensors.js";
 import { type Cell, type Conversion, type Feed, withStep } from "./feed.js";
@@ -98,10 +98,11 @@ function encodeOneHot(...[[x], operator]: Parameters<Step>): ReturnType<Step> {
 
 /** The one feed of `x` after an encoder. Nothing if it has been scaled, as the keys then say nothing of its cells. */
 function encoded({ feeds: [feed], dataType }: Columns, keys: List, lookUp: Conversion): Feed | undefined {
-  checkLimit("categories in a column", keys.items.length, MAX_IMPORTED_CATEGORIES, "Merge the rare ones.");
+  checkCategoryCount(keys.items.length);
   if (feed.form === "scaled" || (dataType === DataType.string) !== (keys.dataType === DataType.string))
     return undefined;
   if (feed.form !== "own") return withStep(feed, lookUp, { form: "encoded" });
+  // A float32 key is also listed as the user would write it.
   const own =
     keys.dataType === DataType.float
       ? keys.items.flatMap((key) => [key, asWritten(key as number)])

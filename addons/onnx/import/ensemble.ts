@@ -1,40 +1,38 @@
 // Turns the scores that a graph computes into an ensemble whose classes are sorted and whose scales are 1.
 
 import { counted, showList } from "../../../bindings/base/text.js";
-import type { Label } from "../../../bindings/data/labels.js";
+import { encodeLabels } from "../../../bindings/data/labels.js";
 import { checkLimit, LIMITS } from "../../../bindings/data/limits.js";
-import { aClassList } from "../../../bindings/data/saved-rules.js";
 import { targetKindOf } from "../../../bindings/data/target.js";
 import { type Ensemble, EVERY_CLASS, type LinkName, type Member } from "../../../bindings/engine/ensemble.js";
 import { prepareLink } from "../../../bindings/engine/link.js";
 import { checkNodeCount } from "../../../bindings/engine/saved.js";
+import { distinctLabels } from "../../../bindings/models/imported/options.js";
 import { findOutputFault, type ImportedState } from "../../../bindings/models/imported/state.js";
 import { type LeafWriter, TreeBuilder } from "../../../bindings/models/imported/tree-builder.js";
 import { damagedFile, unsupportedFile } from "../format.js";
 import type { ImportedColumns } from "./columns.js";
-import type { Reading } from "./graph.js";
-import { Layout } from "./layout.js";
+import type { GraphModel } from "./graph.js";
+import { SplitConverter } from "./splits.js";
 import { mixed, type Part, type Scores, scaled, shifted, widthOf } from "./values.js";
 
-export function buildState(reading: Reading, columns: ImportedColumns): ImportedState {
-  const classes = sortClasses(reading.classes);
-  checkOutputs(reading.scores, classes.length);
-  let scores = { ...reading.scores, link: chooseLink(reading) };
+export function buildState(model: GraphModel, columns: ImportedColumns): ImportedState {
+  if (model.classes.length > 0 && !distinctLabels.accepts(model.classes))
+    throw damagedFile(`its classes, ${showList(model.classes)}, are not distinct labels`);
+  const { classes, indices } = encodeLabels(model.classes);
+  checkOutputs(model.scores, classes.length);
+  let scores = { ...model.scores, link: chooseLink(model) };
   if (classes.length === 2) {
-    // Only shares that add up to 1 can be told by one of them.
+    // One share stands for both only if they add up to 1. Assembling them checks that.
     if (scores.link === "Identity") assemble(scores, [0, 1], columns, 2);
-    scores = scoreOfSecond(scores, reading.classes[0] !== classes[0]);
+    scores = scoreOfSecond(scores, model.classes[0] !== classes[0]);
   }
-  const ranks = new Map(classes.map((label, rank) => [label, rank]));
-  const outputs =
-    targetKindOf(classes.length) === "multiclass"
-      ? reading.classes.map((label) => ranks.get(label) as number)
-      : [0];
+  const outputs = targetKindOf(classes.length) === "multiclass" ? [...indices] : [0];
   const { schema, codeColumns } = columns;
   return { schema, classes, codeColumns, ensemble: assemble(scores, outputs, columns, classes.length) };
 }
 
-/** `outputs` has the output of each of the scores. */
+/** `outputs[k]` is the ensemble's output for score `k`. */
 function assemble(
   scores: Scores,
   outputs: readonly number[],
@@ -55,12 +53,6 @@ function assemble(
   return ensemble;
 }
 
-function sortClasses(classes: readonly Label[]): readonly Label[] {
-  const sorted = Object.freeze([...classes].sort((a, b) => (a < b ? -1 : 1)));
-  if (classes.length === 0 || aClassList.accepts(sorted)) return sorted;
-  throw damagedFile(`its classes, ${showList(classes)}, are not distinct labels`);
-}
-
 function checkOutputs(scores: Scores, classCount: number): void {
   const width = widthOf(scores);
   if (classCount === 0 && width > 1) {
@@ -78,8 +70,8 @@ function checkOutputs(scores: Scores, classCount: number): void {
   }
 }
 
-/** A classifier that ends in no link gives shares, unless it gives the raw scores of boosting, which have signs. */
-function chooseLink({ scores: { link, parts, baseline, isPair }, classes }: Reading): LinkName {
+/** A classifier without a link gives shares or, if any of its numbers is negative, the raw scores of boosting. */
+function chooseLink({ scores: { link, parts, baseline, isPair }, classes }: GraphModel): LinkName {
   if (link === "Sigmoid" && classes.length === 0) return "Logistic";
   if (link !== "Identity" || classes.length < 2) return link;
   const lists = [baseline, ...parts.map(({ table }) => table.weights)];
@@ -126,12 +118,12 @@ function buildMembers(
   );
   checkLimit("trees", targets.flat().length, LIMITS.trees, "Export a smaller model.");
   const hasClassLeaves = targets.some((each) => each.includes(EVERY_CLASS));
-  const layout = new Layout(columns.domains);
+  const converter = new SplitConverter(columns.domains);
   const builder = new TreeBuilder(columns.schema.fields, damagedFile);
   return parts.flatMap((part, i) => {
     const leaves = hasClassLeaves ? classLeaves(part, outputs) : valueLeaves(part);
     return targets[i].map((target, tree) => ({
-      nodes: builder.build(layout.sourceTree(part.table, tree, leaves), tree),
+      nodes: builder.build(converter.sourceTree(part.table, tree, leaves), tree),
       output: hasClassLeaves ? EVERY_CLASS : outputs[target],
       scale: 1,
     }));
@@ -167,7 +159,7 @@ function classLeaves({ table, factor }: Part, outputs: readonly number[]): LeafW
     table.forEachWeight(row, (target, weight) => {
       if (weight !== 0) sums.set(outputs[target], (sums.get(outputs[target]) ?? 0) + weight * factor);
     });
-    // The engine knows a leaf of classes by its having some.
+    // The engine needs at least one class in each such leaf.
     return sums.size > 0 ? sums : sums.set(0, 0);
   };
   return {

@@ -1,5 +1,5 @@
 // How an input column reaches the trees. The steps of a pipeline are not run at prediction: each becomes part of a
-// function of one cell, and layout.ts asks that function which cells pass a split.
+// function of one cell, and splits.ts asks that function which cells pass a split.
 
 import { unsupportedFile } from "../format.js";
 
@@ -11,7 +11,7 @@ export const UNSEEN = Number.POSITIVE_INFINITY;
 /** Gives nothing for a cell on which the pipeline would fail. */
 export type Conversion = (cell: Cell) => Cell | undefined;
 
-/** Far more than any pipeline has. Each split runs them all some sixty times. */
+/** Far more than any pipeline has. The search for a threshold runs them all once for each bit of a float64. */
 const MAX_STEPS = 64;
 
 export interface Feed {

@@ -70,11 +70,11 @@ function readState(file: ModelFile & { graph: Graph }, fileBytes: number, naming
   const [notes, producer] = [readNotes(file), producerOf(file)];
   try {
     const written = readGraph(file.graph, fileBytes, naming.columns?.length);
-    const reading = producer.mend?.(written) ?? written;
-    const { classes, scores } = reading;
+    const model = producer.correct?.(written) ?? written;
+    const { classes, scores } = model;
     const areBigints = notes?.hasBigintLabels && classes.every(Number.isInteger);
-    const labelled = { ...reading, classes: areBigints ? classes.map(BigInt) : classes };
-    const state = buildState(labelled, readColumns(reading, notes, naming, producer));
+    const withLabels = { ...model, classes: areBigints ? classes.map(BigInt) : classes };
+    const state = buildState(withLabels, readColumns(model, notes, naming, producer));
     for (const { table } of scores.parts) producer.check?.(table);
     return state;
   } catch (cause) {

@@ -46,7 +46,8 @@ export interface InputColumn {
   readonly dataType: number;
 }
 
-export interface Reading {
+/** What a graph computes. */
+export interface GraphModel {
   readonly columns: readonly InputColumn[];
   readonly scores: Scores;
   /** In the order of the scores. Empty for regression. */
@@ -54,7 +55,7 @@ export interface Reading {
 }
 
 /** `namedCount` is how many columns the caller named, for a file that does not say how many it has. */
-export function readGraph(graph: Graph, fileBytes: number, namedCount: number | undefined): Reading {
+export function readGraph(graph: Graph, fileBytes: number, namedCount: number | undefined): GraphModel {
   const values = new Map<string | undefined, Value>();
   for (const tensor of graph.constants ?? []) values.set(tensor.name, { kind: "constant", tensor });
   // Older files list their constants among the inputs.
@@ -152,15 +153,15 @@ function sizeOf(value: Value): number {
   );
 }
 
-function readOutputs(outputs: readonly Value[]): Omit<Reading, "columns"> {
-  const [choice, otherChoice] = outputs.filter((value) => value.kind === "labels");
-  const [scores = choice?.scores, otherScores] = outputs.filter((value) => value.kind === "scores");
+function readOutputs(outputs: readonly Value[]): Omit<GraphModel, "columns"> {
+  const [labels, otherLabels] = outputs.filter((value) => value.kind === "labels");
+  const [scores = labels?.scores, otherScores] = outputs.filter((value) => value.kind === "scores");
   if (!scores) throw unsupportedFile("none of its outputs comes from trees");
   const isOneModel =
-    !choice ||
-    (choice.scores.parts.length === scores.parts.length &&
-      choice.scores.parts.every(({ table }, i) => table === scores.parts[i].table));
-  if (otherChoice || otherScores || !isOneModel)
+    !labels ||
+    (labels.scores.parts.length === scores.parts.length &&
+      labels.scores.parts.every(({ table }, i) => table === scores.parts[i].table));
+  if (otherLabels || otherScores || !isOneModel)
     throw unsupportedFile("its outputs come from several models");
-  return { scores, classes: choice?.classes ?? scores.classes ?? [] };
+  return { scores, classes: labels?.classes ?? scores.classes ?? [] };
 }

@@ -1,10 +1,10 @@
-// What each converter is known to get wrong. Where its file shows that, the import mends it or refuses.
+// What each converter is known to get wrong. Where its file shows that, the import corrects it or refuses.
 
 import { isPlainObject } from "../../../bindings/base/rules.js";
 import { show } from "../../../bindings/base/text.js";
 import { damagedFile, type ModelFile, unsupportedFile } from "../format.js";
 import { rounded } from "./feed.js";
-import type { Reading } from "./graph.js";
+import type { GraphModel } from "./graph.js";
 import type { TreeTable } from "./tree-table.js";
 
 const OWN_FILES =
@@ -15,16 +15,16 @@ export interface Producer {
   readonly advice?: string;
   /** If the table lacks its model's routes of missing values: why, and what to do. */
   lostRoutes?(table: TreeTable): string | undefined;
-  /** The model as its library has it. */
-  mend?(reading: Reading): Reading;
-  /** Refuses a table, whose trees are known to be sound, that is not its model's. */
+  /** Gives the model as its own library has it. */
+  correct?(model: GraphModel): GraphModel;
+  /** Refuses a table that differs from the original model. It runs last, so it may assume that the trees are valid. */
   check?(table: TreeTable): void;
 }
 
 export function producerOf(file: ModelFile): Producer {
   if (file.producer === "skl2onnx") return scikitLearn(file);
   if (file.producer === "OnnxMLTools") return onnxmltools(file);
-  return file.producer === "CatBoost" ? { mend: (reading) => mendCatboost(reading, file) } : {};
+  return file.producer === "CatBoost" ? { correct: (model) => correctCatboost(model, file) } : {};
 }
 
 function scikitLearn({ graph }: ModelFile): Producer {
@@ -36,12 +36,12 @@ function scikitLearn({ graph }: ModelFile): Producer {
         ? undefined
         : "skl2onnx does not write where scikit-learn's trees send a missing value. Export a pipeline that starts " +
           'with SimpleImputer, or add the routes to the file as "Missing values" in docs/onnx.md shows.',
-    mend(reading) {
+    correct(model) {
       // A file for float64 still has float32 thresholds, and unlike scikit-learn does not round the cells to meet them.
-      for (const { table } of reading.scores.parts) {
+      for (const { table } of model.scores.parts) {
         if (table.areValuesFloat32) table.feeds = table.feeds.map(rounded);
       }
-      return reading;
+      return model;
     },
     check(table) {
       checkDenseTraining(table);
@@ -61,16 +61,17 @@ function checkDenseTraining(table: TreeTable): void {
   );
 }
 
-/** A split by categories is written as `x <= 0`. No tree of numbers makes one test twice on a path. */
+/** skl2onnx writes a split by categories as `x <= 0`. No real tree repeats a test on one path, so a repeat shows this. */
 function checkNoLostCategories(table: TreeTable): void {
   const { modes, values, features, missingIsTrue, trueRows, falseRows } = table;
   if (modes.includes("BRANCH_EQ")) return;
   const onPath = new Set<number>();
-  // The complement of a row marks the end of its subtree.
+  // A depth-first walk. `~row`, which is negative, marks the end of that row's subtree.
   const pending = [...table.roots];
   for (let item = pending.pop(); item !== undefined; item = pending.pop()) {
     const row = item < 0 ? ~item : item;
     if (modes[row] === "LEAF") continue;
+    // One number for a column and its route of missing values.
     const test = 2 * features[row] + Math.sign(missingIsTrue[row]);
     if (item < 0) {
       onPath.delete(test);
@@ -101,18 +102,18 @@ function onnxmltools({ producerVersion = "" }: ModelFile): Producer {
         ? `onnxmltools ${producerVersion} may write wrong routes for LightGBM's missing values. ${OWN_FILES}`
         : undefined;
     },
-    mend(reading) {
+    correct(model) {
       // In random-forest mode it divides by 100, however many trees there are.
-      const { divisor, parts } = reading.scores;
+      const { divisor, parts } = model.scores;
       const treeCount = parts.reduce((count, { table }) => count + table.roots.length, 0);
-      if (divisor === 1 || divisor === treeCount) return reading;
+      if (divisor === 1 || divisor === treeCount) return model;
       throw unsupportedFile(`it divides the sum of ${treeCount} trees by ${divisor}`);
     },
   };
 }
 
 /** CatBoost's metadata has its settings, which its graph does not always follow. */
-function mendCatboost(reading: Reading, { metadata = [] }: ModelFile): Reading {
+function correctCatboost(model: GraphModel, { metadata = [] }: ModelFile): GraphModel {
   const entries = new Map(metadata.map(({ key, value = "" }) => [key, value]));
   const loss = recordIn(recordIn(entries.get("params")).loss_function).type;
   if (loss === "MultiLogloss" || loss === "MultiCrossEntropy") {
@@ -131,7 +132,7 @@ function mendCatboost(reading: Reading, { metadata = [] }: ModelFile): Reading {
       "some of CatBoost's classes_count had no rows, so its file gives the scores to the wrong classes. Fit without that option",
     );
   }
-  const { scores } = reading;
+  const { scores } = model;
   // CatBoost's own predict takes the exponential, and its predict_proba each class's sigmoid.
   const isCount = (loss === "Poisson" || loss === "Tweedie") && scores.link === "Identity";
   const link = isCount
@@ -139,7 +140,7 @@ function mendCatboost(reading: Reading, { metadata = [] }: ModelFile): Reading {
     : loss === "MultiClassOneVsAll" && scores.link === "Softmax"
       ? "Logistic"
       : scores.link;
-  return { ...reading, scores: { ...scores, link } };
+  return { ...model, scores: { ...scores, link } };
 }
 
 /** An object, or its JSON. Anything else is an empty one. */

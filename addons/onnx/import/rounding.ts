@@ -4,9 +4,9 @@
 const MAX_DENOMINATOR = 2 ** 12;
 
 /**
- * The class share that a forest's file holds as `weight`, its float32 part among `treeCount` trees. Five tenths in
- * float32 are more than a half, so only the true shares give the forest's own class on a tie. They are ratios of
- * row counts, and so are found among the convergents of a continued fraction.
+ * The class share behind `weight`, which is that share divided by `treeCount` and rounded to float32. Five tenths in
+ * float32 add up to more than a half, so only the true shares break a tie as the forest does. They are ratios of row
+ * counts, and so are found among the convergents of a continued fraction.
  */
 export function shareBehind(weight: number, treeCount: number): number {
   const estimate = weight * treeCount;

@@ -9,7 +9,7 @@ import type { Feed } from "./feed.js";
 import type { Operator } from "./operator.js";
 import { shareBehind } from "./rounding.js";
 import { TreeTable } from "./tree-table.js";
-import { type Choice, mixed, type Scores } from "./values.js";
+import { type Labels, mixed, type Scores } from "./values.js";
 
 export function readRegressor(operator: Operator, feeds: readonly Feed[]): Scores {
   const targetCount = operator.number("n_targets", 1);
@@ -30,7 +30,7 @@ export function readRegressor(operator: Operator, feeds: readonly Feed[]): Score
   };
 }
 
-export function readClassifier(operator: Operator, feeds: readonly Feed[]): [Choice, Scores] {
+export function readClassifier(operator: Operator, feeds: readonly Feed[]): [Labels, Scores] {
   const classes = classLabels(operator);
   if (classes.length === 0) throw damagedFile(`${operator.type} has no classes`);
   checkLimit("classes", classes.length, LIMITS.classes, "Merge the rare classes.");

@@ -1,6 +1,6 @@
 // The lists of a tree operator, checked, with ids turned into positions.
 
-import { allRows } from "../../../bindings/base/arrays.js";
+import { allRows, countWhile } from "../../../bindings/base/arrays.js";
 import { show } from "../../../bindings/base/text.js";
 import { checkLimit, LIMITS } from "../../../bindings/data/limits.js";
 import { DataType, damagedFile, unsupportedFile } from "../format.js";
@@ -37,6 +37,7 @@ export class TreeTable {
   readonly roots: readonly number[];
   readonly targets: Numbers;
   weights: Numbers;
+  /** Each row's entries, as a linked list. */
   readonly #firstEntries: Int32Array;
   readonly #nextEntries: Int32Array;
 
@@ -95,8 +96,7 @@ export class TreeTable {
     return this.feeds[this.features[row]];
   }
 
-  /** Whether the split at `row` tests for equality. */
-  matches(row: number): boolean {
+  testsEquality(row: number): boolean {
     return this.modes[row] === "BRANCH_EQ" || this.modes[row] === "BRANCH_NEQ";
   }
 
@@ -143,14 +143,10 @@ class RowIndex {
   }
 
   find(tree: number, node: number): number {
-    let { start, end } = this.#trees.get(tree) ?? { start: 0, end: 0 };
-    while (start < end) {
-      const middle = (start + end) >> 1;
-      const row = this.#order[middle];
-      if (this.#nodeIds[row] === node) return row;
-      if (this.#nodeIds[row] < node) start = middle + 1;
-      else end = middle;
-    }
+    const { start, end } = this.#trees.get(tree) ?? { start: 0, end: 0 };
+    const idAt = (position: number): number => this.#nodeIds[this.#order[position]];
+    const position = start + countWhile(end - start, (i) => idAt(start + i) < node);
+    if (position < end && idAt(position) === node) return this.#order[position];
     throw damagedFile(`it refers to node ${node} of tree ${tree}, which does not exist`);
   }
 }

@@ -1,4 +1,4 @@
-// A graph is not run but understood: each of its values is described by how it follows from the input columns.
+// A graph is evaluated symbolically: each of its values is a description of how it follows from the input columns.
 
 import type { Label } from "../../../bindings/data/labels.js";
 import type { LinkName } from "../../../bindings/engine/ensemble.js";
@@ -21,11 +21,11 @@ export interface Columns {
   readonly rank: number;
 }
 
-/** One tree operator's share in some scores. */
+/** What one tree operator adds to some scores. */
 export interface Part {
   readonly table: TreeTable;
   readonly factor: number;
-  /** With this, all its targets add to one output, each times its number here. */
+  /** If given, all its targets add to one output, and target `k` is multiplied by `mix[k]`. */
   readonly mix?: readonly number[];
 }
 
@@ -49,13 +49,13 @@ export interface Complement {
 }
 
 /** For each row, the item of `classes` whose score is highest. */
-export interface Choice {
+export interface Labels {
   readonly kind: "labels";
   readonly scores: Scores;
   readonly classes: readonly Label[];
 }
 
-export type Value = Constant | Columns | Scores | Complement | Choice;
+export type Value = Constant | Columns | Scores | Complement | Labels;
 
 /** An operator. It gives nothing if it is used in a way that has no counterpart in an ensemble. */
 export type Step = (

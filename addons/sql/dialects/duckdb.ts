@@ -16,6 +16,7 @@ export const DUCKDB: Dialect = {
   asNumber: (cell) =>
     `NULLIF(CASE WHEN typeof(${cell}) LIKE 'DECIMAL%' THEN CAST(CAST(${cell} AS VARCHAR) AS DOUBLE) ` +
     `ELSE CAST(${cell} AS DOUBLE) END, 'NaN'::DOUBLE)`,
+  // `//` rounds towards 0, so the microseconds are first floored to a multiple of 1,000.
   asMilliseconds: (cell, invalid) =>
     `CASE WHEN NOT isfinite(${cell}) THEN ${invalid} ` +
     `ELSE CAST((epoch_us(${cell}) - (epoch_us(${cell}) % 1000 + 1000) % 1000) // 1000 AS DOUBLE) END`,

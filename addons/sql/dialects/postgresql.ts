@@ -47,9 +47,9 @@ export const POSTGRESQL: Dialect = {
   // Plain SQL cannot raise an error, but a failed cast quotes its text. The planner does not evaluate concat.
   fail: (message) => `concat(${text(message)})::float8`,
 
-  // A lateral join leaves the table outside the fences, so that a filter on the result can use its indexes. The
-  // planner counts the cost of a function there, such as COALESCE, once and not for every row. So a small table does
-  // not set off its compiler, which takes far longer over a model than the rows do.
+  // The layers are joined laterally to the table, so that a filter on the result can use the table's indexes. They
+  // are wrapped in a function, COALESCE, whose cost the planner counts once and not for every row. So a small table
+  // does not set off JIT compilation, which would take far longer than scoring the rows.
   statement({ table, layers, outputs }) {
     const packed = `ARRAY[${outputs.map(({ value }) => value).join(", ")}]::float8[]`;
     // Side by side, as the planner would copy nested layers once for each level. OFFSET keeps it from merging them.

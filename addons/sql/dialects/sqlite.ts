@@ -45,9 +45,10 @@ export const SQLITE: Dialect = {
   asText: (cell) => `CAST(${cell} AS TEXT) COLLATE BINARY`,
   isFractional: (cell) => `typeof(${cell}) = 'real'`,
 
-  // SQLite compares each constant operand with all earlier ones, which takes minutes for a forest. This is no constant.
+  // SQLite compares each constant operand with all earlier ones, which takes minutes for a forest. Naming a column
+  // makes the operand no constant.
   threshold: (literal, value) => `ifnull(${literal}, ${value})`,
-  // A longer IN would become a temporary table, with a page cache of its own.
+  // A longer IN would become a temporary table, with a page cache of its own. `x <> x` is 0, or NULL for NULL.
   isAmong: (value, literals) =>
     literals.length < 3
       ? STANDARD.isAmong(value, literals)

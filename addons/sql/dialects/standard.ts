@@ -14,6 +14,7 @@ export function quoteName(name: string): string {
 
 /** A text in single quotes. Control characters are calls of `byCode`, as shells and editors would change them. */
 export function quoteText(value: string, byCode: string): Sql {
+  // Splitting on a group puts each control character at an odd position.
   const parts = value
     .split(/(\p{Cc})/u)
     .map((part, i) => (i % 2 ? `${byCode}(${part.charCodeAt(0)})` : `'${part.replaceAll("'", "''")}'`));
@@ -36,16 +37,19 @@ export const STANDARD = {
   least: (values: readonly Sql[]): Sql => `LEAST(${values.join(", ")})`,
 };
 
+export type Branch = readonly [when: Sql, then: Sql];
+
 /** `CASE subject WHEN … END`, or without `subject` a CASE of conditions. With no branches it is `otherwise`. */
-export function cases(
-  subject: Sql | null,
-  branches: readonly (readonly [Sql, Sql])[],
-  otherwise = "NULL",
-): Sql {
+export function cases(subject: Sql | null, branches: readonly Branch[], otherwise = "NULL"): Sql {
   if (branches.length === 0) return otherwise;
   const whens = branches.map(([when, then]) => `WHEN ${when} THEN ${then}`);
   const parts = ["CASE", subject, ...whens, otherwise !== "NULL" && `ELSE ${otherwise}`, "END"];
   return parts.filter(Boolean).join(" ");
+}
+
+/** Without `otherwise`, it is NULL where `condition` does not hold. */
+export function ifElse(condition: Sql, then: Sql, otherwise?: Sql): Sql {
+  return cases(null, [[condition, then]], otherwise);
 }
 
 /** The choice at the position `index`. */
@@ -75,7 +79,7 @@ export function selectLayer({ defined }: Layer, kept: readonly string[]): string
   return select(kept.length > 0 ? [kept.join(", "), ...own] : own);
 }
 
-interface Layout {
+interface ChainLayout {
   /** What a layer selects before its own values. */
   kept(layer: Layer): readonly string[];
   /** The FROM clause of the first layer. Without one, it reads the row of an outer query. */
@@ -85,7 +89,7 @@ interface Layout {
 }
 
 /** `WITH` and the layers, followed by a SELECT of `items` from the last. */
-export function chain(layers: readonly Layer[], items: readonly string[], layout: Layout): string {
+export function chain(layers: readonly Layer[], items: readonly string[], layout: ChainLayout): string {
   const tables = layers.map((layer, i) => {
     const from = i > 0 ? layers[i - 1].name : layout.source;
     const clauses = [selectLayer(layer, layout.kept(layer)), from && `FROM ${from}`, layout.fence];

@@ -1,18 +1,16 @@
-// Finds a value's category, in the order of `CategoryIndex.find`. What that can settle now becomes a table of texts,
-// and only a text that misses the table is trimmed, parsed and folded.
+// Finds a value's category, by the same rules as `CategoryIndex.find`. The query first looks a text up among the known
+// spellings. Only a text that is none of them is trimmed, parsed and folded.
 
 import { CategoryIndex, plainForm } from "../../../bindings/data/categories.js";
 import { readNumber } from "../../../bindings/data/cells.js";
 import { typeOfCodes } from "../../../bindings/data/field-reader.js";
 import type { Field } from "../../../bindings/data/schema.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases, choose } from "../dialects/standard.js";
+import { type Branch, cases, choose, ifElse } from "../dialects/standard.js";
 import type { Query } from "../query.js";
 import { isMissingWord, missingNumbers, readCell } from "./cells.js";
 import { foldedKeys, foldInSql, WHITE_SPACE } from "./folding.js";
 import type { NumberValue, RawValue, TextValue, TypedValue, Unmatched } from "./values.js";
-
-type Branch = readonly [when: Sql, then: Sql];
 
 export function readCategories(query: Query, value: RawValue | TypedValue, field: Field): TextValue {
   const finder = new CategoryFinder(query, field);
@@ -48,7 +46,7 @@ class CategoryFinder {
     return Number.isNaN(code) ? "NULL" : String(code);
   }
 
-  /** A value that an earlier field did not know is just as unknown to one like it. */
+  /** Reads a value that an earlier step did not know. If this field has the same categories, it is still unknown. */
   findAgain({ field, value }: Unmatched): Sql {
     const { categories } = this.field;
     const isAlike =
@@ -68,14 +66,12 @@ class CategoryFinder {
     const spellings = [...new Set([...field.categories, ...field.categories.map(plainForm)])];
     const known = this.#branches(spellings, (spelling) => query.text(spelling));
     const exact = query.define(cases(text, known, "CAST(NULL AS INTEGER)"));
-    const rest = query.define(
-      cases(null, [[`${exact} IS NULL`, dialect.trim(text, query.text(WHITE_SPACE))]]),
-    );
+    const trimmed = query.define(ifElse(`${exact} IS NULL`, dialect.trim(text, query.text(WHITE_SPACE))));
     return query.define(
       cases(
         null,
-        [[`${rest} IS NULL`, exact], ...this.#listedAsMissing(rest)],
-        this.#findLoosely(value.sql, rest),
+        [[`${trimmed} IS NULL`, exact], ...this.#listedAsMissing(trimmed)],
+        this.#findLoosely(value.sql, trimmed),
       ),
     );
   }
@@ -95,24 +91,24 @@ class CategoryFinder {
       this.#branches(forms, (text) => query.number(numberOf(text))),
       this.other,
     );
-    return query.define(cases(null, [[`${sql} IS NOT NULL`, known]]));
+    return query.define(ifElse(`${sql} IS NOT NULL`, known));
   }
 
-  #listedAsMissing(rest: Sql): Branch[] {
+  #listedAsMissing(trimmed: Sql): Branch[] {
     const { query, field } = this;
     const { missing = [], invalid = [] } = field.notation;
     const numbers = typeOfCodes(field.categories) === "number" ? missingNumbers(field) : [];
     const lists = [
-      [rest, [...missing, ...invalid].map((text) => query.text(text))],
-      [this.#numberIn(rest), numbers.map((number) => query.number(number))],
+      [trimmed, [...missing, ...invalid].map((text) => query.text(text))],
+      [this.#numberIn(trimmed), numbers.map((number) => query.number(number))],
     ] as const;
     return lists.flatMap(([subject, list]) =>
       list.length > 0 ? [[query.dialect.isAmong(subject, list), "NULL"]] : [],
     );
   }
 
-  /** `rest` is the trimmed text of `cell`, and no category as it stands. */
-  #findLoosely(cell: Sql, rest: Sql): Sql {
+  /** `trimmed` is the text of a `cell` that matched no known spelling. */
+  #findLoosely(cell: Sql, trimmed: Sql): Sql {
     const { query, field } = this;
     const { folds } = this.#index;
     const keys = folds ? foldedKeys(field.categories) : new Map<string, number>();
@@ -123,22 +119,22 @@ class CategoryFinder {
       const forms = [...new Set([text, text.normalize("NFD")])].map((form) => query.text(form));
       return [
         [
-          `${["true", "false"].includes(text) ? `lower(${rest})` : rest} IN (${forms.join(", ")})`,
+          `${["true", "false"].includes(text) ? `lower(${trimmed})` : trimmed} IN (${forms.join(", ")})`,
           String(code),
         ],
       ];
     });
     const tries = [
-      ...this.#findNumber(cell, rest),
+      ...this.#findNumber(cell, trimmed),
       cases(null, byTrimming),
-      cases(foldInSql(query, rest, [...keys.keys()]), byFold),
-      folds ? cases(null, [[`NOT ${isMissingWord(query, rest)}`, this.other]]) : this.other,
+      cases(foldInSql(query, trimmed, [...keys.keys()]), byFold),
+      folds ? ifElse(`NOT ${isMissingWord(query, trimmed)}`, this.other) : this.other,
     ].filter((sql) => sql !== "NULL");
     return tries.length > 1 ? `COALESCE(${tries.join(", ")})` : tries[0];
   }
 
   /** "7.0" finds the category "7". Only the number 7, and no text, also finds "007". */
-  #findNumber(cell: Sql, rest: Sql): Sql[] {
+  #findNumber(cell: Sql, trimmed: Sql): Sql[] {
     const { query, field } = this;
     const forms = [...new Set(field.categories.map(plainForm))].filter(
       (text) => String(readNumber(text)) === text && text !== "NaN",
@@ -146,18 +142,18 @@ class CategoryFinder {
     const own = new Set(field.categories);
     const [plain, others] = [true, false].map((isOwn) =>
       cases(
-        this.#numberIn(rest),
+        this.#numberIn(trimmed),
         this.#branches(
           forms.filter((text) => own.has(text) === isOwn),
           (text) => query.number(Number(text)),
         ),
       ),
     );
-    return others === "NULL" ? [plain] : [plain, cases(null, [[query.dialect.isFractional(cell), others]])];
+    return others === "NULL" ? [plain] : [plain, ifElse(query.dialect.isFractional(cell), others)];
   }
 
-  #numberIn(rest: Sql): Sql {
-    return this.query.define(this.query.dialect.parseNumber(rest));
+  #numberIn(trimmed: Sql): Sql {
+    return this.query.define(this.query.dialect.parseNumber(trimmed));
   }
 
   /** A branch for each of `texts` that finds a category. */

@@ -4,7 +4,7 @@ import { show } from "../../../bindings/base/text.js";
 import { MISSING_WORDS, readNumber } from "../../../bindings/data/cells.js";
 import type { Field } from "../../../bindings/data/schema.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases } from "../dialects/standard.js";
+import { type Branch, cases } from "../dialects/standard.js";
 import type { Query } from "../query.js";
 import type { NumberValue } from "./values.js";
 
@@ -46,7 +46,7 @@ function numberOf(query: Query, cell: Sql, invalid: Sql, field: Field): Sql {
 /** Text is the one type to which every engine casts both booleans and numbers. */
 function booleanOf(query: Query, cell: Sql, invalid: Sql, field: Field): Sql {
   const word = query.define(`lower(trim(${query.dialect.asText(cell)}))`);
-  const spells = (name: string, digit: number): [Sql, Sql] => [
+  const spells = (name: string, digit: number): Branch => [
     `${word} IN ('${name}', '${digit}', '${digit}.0')`,
     query.number(digit),
   ];

@@ -6,14 +6,14 @@
 import { foldText } from "../../../bindings/base/text.js";
 import { groupByFold } from "../../../bindings/data/names.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases } from "../dialects/standard.js";
+import { cases, ifElse } from "../dialects/standard.js";
 import type { Query } from "../query.js";
 
 /** What `String.prototype.trim` removes. */
 export const WHITE_SPACE =
   " \t\n\v\f\r\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
 
-/** No later character folds to another. */
+/** The last code point that folding changes. */
 const LAST_FOLDED = 0x2fa1d;
 
 let variants: ReadonlyMap<string, string> | undefined;
@@ -34,7 +34,7 @@ function variantsByKey(): ReadonlyMap<string, string> {
   return found;
 }
 
-/** The key of each category that no other folds like, with its position. */
+/** The index of each category by its key. Categories that share a key are left out. */
 export function foldedKeys(categories: readonly string[]): Map<string, number> {
   const groups = [...groupByFold([...categories.keys()], (code) => categories[code]).values()];
   return new Map(
@@ -61,5 +61,5 @@ export function foldInSql(query: Query, text: Sql, keys: readonly string[]): Sql
       character,
     ),
   );
-  return cases(null, [[dialect.isPrintableAscii(text), `lower(replace(${text}, ' ', ''))`]], general);
+  return ifElse(dialect.isPrintableAscii(text), `lower(replace(${text}, ' ', ''))`, general);
 }

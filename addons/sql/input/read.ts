@@ -4,7 +4,7 @@ import { CoppiceError } from "../../../bindings/base/errors.js";
 import { show } from "../../../bindings/base/text.js";
 import type { Field, Schema } from "../../../bindings/data/schema.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases } from "../dialects/standard.js";
+import { ifElse } from "../dialects/standard.js";
 import type { Query } from "../query.js";
 import { readCategories } from "./categories.js";
 import { readCell } from "./cells.js";
@@ -16,7 +16,7 @@ export function tableFrame(query: Query, { names }: Schema): Frame {
 }
 
 /**
- * The numbers that a model computes with. A text is its category's position, or their count for any other text.
+ * The numbers that a model computes with. A text is its category's index, and any other text the index after the last.
  * `codeColumns` are those of an imported model that take only whole numbers.
  */
 export function readFeatures(
@@ -29,27 +29,25 @@ export function readFeatures(
     const { name, categories, missingRange, refusesMissing, refusesUnseen } = schema.fields[j];
     const other = String(categories.length);
     let { sql } = column;
-    const replace = (condition: Sql, value: Sql): Sql => query.define(cases(null, [[condition, value]], sql));
+    const refuse = (condition: Sql, fault: string): void => {
+      sql = query.checked(sql, condition, `Column ${show(name)} has ${fault}`);
+    };
     if (column.type === "text" && column.texts.length > categories.length + 1)
-      sql = replace(`${sql} > ${other}`, other);
+      sql = query.define(ifElse(`${sql} > ${other}`, other, sql));
     if (codeColumns.includes(j)) {
       const number = query.define(query.dialect.parseNumber(`trim(${query.dialect.asText(frame[j].sql)})`));
       const advice = "Use the codes, or name them in the option categories when you import the model.";
-      const failure = query.fail(`Column ${show(name)} has a cell that is not a whole number. ${advice}`);
-      sql = replace(`${sql} = ${other} AND (${number} IS NULL OR ${number} <> floor(${number}))`, failure);
+      refuse(
+        `${sql} = ${other} AND (${number} IS NULL OR ${number} <> floor(${number}))`,
+        `a cell that is not a whole number. ${advice}`,
+      );
     }
-    if (refusesUnseen)
-      sql = replace(
-        `${sql} = ${other}`,
-        query.fail(`Column ${show(name)} has a category that the model does not take.`),
-      );
-    if (missingRange)
-      sql = replace(`${sql} BETWEEN ${missingRange.map((end) => query.number(end)).join(" AND ")}`, "NULL");
-    if (refusesMissing)
-      sql = replace(
-        `${sql} IS NULL`,
-        query.fail(`Column ${show(name)} has a missing value. ${refusesMissing}`),
-      );
+    if (refusesUnseen) refuse(`${sql} = ${other}`, "a category that the model does not take.");
+    if (missingRange) {
+      const [low, high] = missingRange.map((end) => query.number(end));
+      sql = query.define(ifElse(`${sql} BETWEEN ${low} AND ${high}`, "NULL", sql));
+    }
+    if (refusesMissing) refuse(`${sql} IS NULL`, `a missing value. ${refusesMissing}`);
     return sql;
   });
 }

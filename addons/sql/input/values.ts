@@ -20,10 +20,11 @@ export interface TextValue {
   readonly type: "text";
   /** A position in `texts`. */
   readonly sql: Sql;
-  /** The text at each position or, where that is none of a field's categories, the value that it was read from. */
+  /** The text at each position, or an `Unmatched` for the position of all the cells that a field did not know. */
   readonly texts: readonly (string | Unmatched)[];
 }
 
+/** Keeps the value that was read, because a later step may know categories that `field` does not. */
 export interface Unmatched {
   readonly field: Field;
   readonly value: RawValue | NumberValue;

@@ -3,7 +3,7 @@ import { MISSING_LABEL } from "../../../bindings/models/binning/labels.js";
 import { countBins } from "../../../bindings/models/binning/layout.js";
 import type { BinOutput } from "../../../bindings/models/binning/tree-binner.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases, choose } from "../dialects/standard.js";
+import { type Branch, cases, choose } from "../dialects/standard.js";
 import type { TypedValue } from "../input/values.js";
 import type { Query } from "../query.js";
 
@@ -12,15 +12,12 @@ export function writeBin(query: Query, binning: Binning, value: Sql): Sql {
   const { cuts, groups } = binning;
   const missing = missingBin(binning);
   const special = binning.specials.flatMap(({ values }, i) =>
-    Array.from(values, (each): [Sql, Sql] => [
-      `${value} = ${query.number(each)}`,
-      String(countBins(binning) + i),
-    ]),
+    Array.from(
+      values,
+      (each): Branch => [`${value} = ${query.number(each)}`, String(countBins(binning) + i)],
+    ),
   );
-  const present: [Sql, Sql][] = Array.from(cuts, (cut, bin) => [
-    `${value} <= ${query.number(cut)}`,
-    String(bin),
-  ]);
+  const present: Branch[] = Array.from(cuts, (cut, bin) => [`${value} <= ${query.number(cut)}`, String(bin)]);
   const last = groups.length > 0 ? choose(value, Array.from(groups, String)) : String(cuts.length);
   return query.define(
     cases(

@@ -10,7 +10,7 @@ import type {
   TunedThresholdClassifierCV,
 } from "../../../bindings/workflows/decisions/index.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases } from "../dialects/standard.js";
+import { type Branch, cases, ifElse } from "../dialects/standard.js";
 import { readFrame } from "../input/read.js";
 import type { Frame } from "../input/values.js";
 import type { Query } from "../query.js";
@@ -30,7 +30,7 @@ export function calibrate(query: Query, model: CalibratedClassifierCV, { classes
   const even = query.number(1 / classes.length);
   return {
     classes,
-    values: shares.map((share) => query.define(cases(null, [[`${total} > 0`, `${share} / ${total}`]], even))),
+    values: shares.map((share) => query.define(ifElse(`${total} > 0`, `${share} / ${total}`, even))),
   };
 }
 
@@ -48,17 +48,13 @@ function applySigmoid(
 function logOdds(query: Query, probabilities: readonly Sql[], k: number): Sql {
   const own = probabilities[k];
   // Near 1, the difference has lost digits that the other classes still hold.
-  const others = cases(
-    null,
-    [[`${own} > 0.5`, query.sum(probabilities.filter((_, i) => i !== k))]],
-    `1 - ${own}`,
-  );
+  const others = ifElse(`${own} > 0.5`, query.sum(probabilities.filter((_, i) => i !== k)), `1 - ${own}`);
   const floored = (value: Sql): Sql => query.dialect.greatest([value, query.number(Number.EPSILON)]);
   return `ln(${floored(own)} / ${floored(others)})`;
 }
 
 function interpolate(query: Query, { knots, heights }: Isotonic, value: Sql): Sql {
-  const stretches = Array.from(knots, (end, i): [Sql, Sql] => {
+  const pieces = Array.from(knots, (end, i): [Sql, Sql] => {
     const [from, rise] = [query.number(heights[Math.max(i - 1, 0)]), heights[i] - heights[i - 1]];
     const share = (): Sql =>
       `(${value} - ${query.number(knots[i - 1])}) / ${query.number(end - knots[i - 1])}`;
@@ -68,7 +64,7 @@ function interpolate(query: Query, { knots, heights }: Isotonic, value: Sql): Sq
       isSloped ? `${from} + ${share()} * ${query.number(rise)}` : from,
     ];
   });
-  return query.define(cases(null, stretches, query.number(heights[heights.length - 1])));
+  return query.define(cases(null, pieces, query.number(heights[heights.length - 1])));
 }
 
 export function applyThreshold(
@@ -81,7 +77,7 @@ export function applyThreshold(
   return {
     classes,
     values,
-    choice: query.define(cases(null, [[isPositive, String(positive)]], String(1 - positive))),
+    choice: query.define(ifElse(isPositive, String(positive), String(1 - positive))),
   };
 }
 
@@ -112,10 +108,10 @@ export function addInterval(query: Query, model: ConformalRegressor, scores: Sco
     const factor = spread ? spreadOf(spread) : "";
     const end = (side: 0 | 1): Sql => {
       const errorFrom = (least = Number.NEGATIVE_INFINITY): Sql => query.number(rangeAt(least)[side]);
-      const bands = Array.from(errors.cuts, (cut): [Sql, Sql] => [
-        `${predicted} >= ${query.number(cut)}`,
-        errorFrom(cut),
-      ]);
+      const bands = Array.from(
+        errors.cuts,
+        (cut): Branch => [`${predicted} >= ${query.number(cut)}`, errorFrom(cut)],
+      );
       return `${predicted} + ${cases(null, bands.reverse(), errorFrom())}${factor}`;
     };
     return [end(0), end(1)];

@@ -3,7 +3,7 @@ import type { Label } from "../../../bindings/data/labels.js";
 import type { Equation } from "../../../bindings/models/linear/equation.js";
 import type { LinearOptions } from "../../../bindings/models/linear/options.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases, choose } from "../dialects/standard.js";
+import { choose, ifElse } from "../dialects/standard.js";
 import { isInfinite } from "../input/cells.js";
 import { readFeatures } from "../input/read.js";
 import type { Frame } from "../input/values.js";
@@ -39,9 +39,7 @@ export function writeLinear(
         Array.from({ length: count }, (_, code) => coefficient(first + code)),
         zero,
       );
-      return terms.missingTerms[j]
-        ? cases(null, [[`${cell} IS NULL`, coefficient(first + count)]], known)
-        : known;
+      return terms.missingTerms[j] ? ifElse(`${cell} IS NULL`, coefficient(first + count), known) : known;
     });
     const score = query.sum([coefficient(terms.count), ...parts]);
     // SQLite turns NaN into NULL.

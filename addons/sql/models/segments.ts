@@ -13,6 +13,7 @@ export function writeSegments(query: Query, models: SegmentModels, frame: Frame,
   const { schema, column, binning, estimators, pooled } = models;
   const { classes } = binning;
   const columns = readFrame(query, frame, schema);
+  // A missing value without a bin is -1, as `NOT IN` would give NULL for NULL.
   const bin = query.define(
     `COALESCE(${writeBin(query, binning, readFeatures(query, frame, schema)[column])}, -1)`,
   );
@@ -30,6 +31,7 @@ export function writeSegments(query: Query, models: SegmentModels, frame: Frame,
         : valuesOf(estimator, `${bin} = ${at}`);
     return { at, values };
   });
+  // No bin is -2, which keeps the list from being empty.
   const rest = valuesOf(pooled, `${bin} NOT IN (${[...segments.map(({ at }) => at), -2].join(", ")})`);
   const values = rest.map((otherwise, k) =>
     query.define(

@@ -1,7 +1,7 @@
 // The splits of one tree as conditions.
 
 import type { Field } from "../../../bindings/data/schema.js";
-import { isInSet, spanStarts, type TreeNodes } from "../../../bindings/engine/nodes.js";
+import { categoriesBySide, spanStarts, type TreeNodes } from "../../../bindings/engine/nodes.js";
 import { Route } from "../../../bindings/generated/kernels.js";
 import type { Sql } from "../dialects/dialect.js";
 import type { Query } from "../query.js";
@@ -35,16 +35,14 @@ export class Splits {
 
   #smallerSide(node: number): { codes: number[]; isRight: boolean } {
     const { nodes, fields } = this;
-    const [left, right]: number[][] = [[], []];
-    // The code after the categories is that of any other text.
-    for (let code = 0; code <= fields[nodes.feature[node]].categories.length; code++) {
-      (isInSet(nodes, this.#starts[node], code) ? right : left).push(code);
-    }
+    const { categories } = fields[nodes.feature[node]];
+    const [left, right] = categoriesBySide(nodes, this.#starts[node], categories.length);
     return right.length < left.length ? { codes: right, isRight: true } : { codes: left, isRight: false };
   }
 }
 
 function testThreshold(query: Query, value: Sql, threshold: number, isAbove: boolean): Sql {
+  // SQL has no literal for infinity. All present values lie on one side of it.
   if (!Number.isFinite(threshold)) return threshold < 0 === isAbove ? `${value} IS NOT NULL` : "1 = 0";
   return `${value} ${isAbove ? ">" : "<="} ${query.dialect.threshold(query.number(threshold), value)}`;
 }

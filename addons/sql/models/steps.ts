@@ -11,7 +11,7 @@ import { SimpleImputer, StandardScaler } from "../../../bindings/models/preproce
 import { isScaled } from "../../../bindings/models/preprocessing/standard-scaler.js";
 import { FeatureSelector } from "../../../bindings/workflows/selection/index.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases } from "../dialects/standard.js";
+import { ifElse } from "../dialects/standard.js";
 import { readFeatures, readFrame } from "../input/read.js";
 import type { Frame, Named, TypedValue } from "../input/values.js";
 import type { Query } from "../query.js";
@@ -38,7 +38,7 @@ function impute(query: Query, imputer: SimpleImputer, frame: Frame): Frame {
   return readFrame(query, frame, schema).flatMap((column, j): Frame => {
     const filled = fill(query, column, fills[j]);
     if (!imputer.options.addIndicator || !hadMissing[j]) return [filled];
-    const sql = query.define(cases(null, [[`${column.sql} IS NULL`, query.number(1)]], query.number(0)));
+    const sql = query.define(ifElse(`${column.sql} IS NULL`, query.number(1), query.number(0)));
     return [filled, { name: `${column.name} missing`, type: "boolean", sql }];
   });
 }
@@ -54,7 +54,7 @@ function scale(query: Query, scaler: StandardScaler, frame: Frame): Frame {
   const { schema, means, scales } = stateOf(scaler);
   return readFrame(query, frame, schema).map((column, j) => {
     if (!isScaled(column)) return column;
-    // In halves, as the kernel has it.
+    // The kernel subtracts halves, which cannot overflow. The same steps give the same bits.
     const sql = `(${column.sql} / 2 - ${query.number(means[j] / 2)}) / ${query.number(scales[j])} * 2`;
     return { name: column.name, type: "number", sql: query.define(sql) };
   });
@@ -76,7 +76,7 @@ function datePart(query: Query, time: Sql, part: DatePart): Sql {
   const days = query.define(`floor(${time} / ${query.number(DAY)})`);
   if (part === "timeOfDay") return `(${time} - ${days} * ${query.number(DAY)}) / ${query.number(HOUR)}`;
   if (part !== "weekday") return query.dialect.calendarPart(days, part);
-  // 1 January 1970 was a Thursday.
+  // Monday is 1, and 1 January 1970 was a Thursday. This is `(days + 3) mod 7 + 1`, for negative days too.
   const week = query.number(7);
   return `${days} + 4 - ${week} * floor((${days} + 3) / ${week})`;
 }

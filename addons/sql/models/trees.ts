@@ -4,13 +4,19 @@
 // takes the side that would nest deeper, so a tree of n leaves nests at most log₂ n deep, however tall it is.
 
 import type { Field } from "../../../bindings/data/schema.js";
-import { type Ensemble, EVERY_CLASS, type LinkName, type Member } from "../../../bindings/engine/ensemble.js";
+import {
+  type Ensemble,
+  EVERY_CLASS,
+  forEachLeafValue,
+  isBinaryLink,
+  type LinkName,
+  type Member,
+} from "../../../bindings/engine/ensemble.js";
 import { LEAF, type TreeNodes } from "../../../bindings/engine/nodes.js";
-import { Link } from "../../../bindings/generated/kernels.js";
 import type { ImportedState } from "../../../bindings/models/imported/state.js";
 import type { TreeModelState } from "../../../bindings/predictor/trees.js";
 import type { Sql } from "../dialects/dialect.js";
-import { cases } from "../dialects/standard.js";
+import { ifElse } from "../dialects/standard.js";
 import { readFeatures } from "../input/read.js";
 import type { Frame } from "../input/values.js";
 import type { Query } from "../query.js";
@@ -35,7 +41,7 @@ const LINKS: Record<Exclude<LinkName, "Softmax">, (query: Query, raw: Sql) => Sq
   SignedSquare: (_, raw) => `${raw} * abs(${raw})`,
   Share: (_, raw) => raw,
   Sigmoid: sigmoid,
-  Step: (query, raw) => cases(null, [[`${raw} > 0`, query.number(1)]], query.number(0)),
+  Step: (query, raw) => ifElse(`${raw} > 0`, query.number(1), query.number(0)),
 };
 
 export function writeTrees(
@@ -59,7 +65,7 @@ export function writeTrees(
   });
   const values =
     link === "Softmax" ? softmax(query, raw) : raw.map((each) => query.define(LINKS[link](query, each)));
-  return { classes, values: Link[link] >= Link.Share ? pairOf(query, values[0]) : values };
+  return { classes, values: isBinaryLink(link) ? pairOf(query, values[0]) : values };
 }
 
 function addsTo(member: Member, output: number): boolean {
@@ -81,18 +87,15 @@ function countComparisons({ members, baseline }: Ensemble, fields: readonly Fiel
 }
 
 /** By node, what all the leaves below it add to `output`, or `NaN` where they differ and so need its split. */
-function subtreeValues({ nodes, output: own, scale }: Member, output: number): Float64Array {
-  const { left, span, value, weight, leafClasses, leafWeights } = nodes;
+function subtreeValues(member: Member, output: number): Float64Array {
+  const { left } = member.nodes;
   const values = new Float64Array(left.length);
-  for (let node = left.length - 1, entry = leafClasses.length; node >= 0; node--) {
+  forEachLeafValue(member, (leaf, target, value) => {
+    if (target === output) values[leaf] = value;
+  });
+  for (let node = left.length - 1; node >= 0; node--) {
     const child = left[node];
     if (child !== LEAF) values[node] = values[child] === values[child + 1] ? values[child] : Number.NaN;
-    else if (own !== EVERY_CLASS) values[node] = scale * value[node];
-    else {
-      for (const start = entry - span[node]; entry > start; ) {
-        if (leafClasses[--entry] === output) values[node] = scale * (leafWeights[entry] / weight[node]);
-      }
-    }
   }
   return values;
 }
@@ -104,6 +107,7 @@ function writeTree(
   conditionOf: (node: number, isRight: boolean) => Sql,
 ): Sql {
   const { left } = nodes;
+  // How deep each node's CASE nests: its Strahler number.
   const nesting = new Uint8Array(left.length);
   for (let node = left.length - 1; node >= 0; node--) {
     if (!Number.isNaN(values[node])) continue;

@@ -1,9 +1,8 @@
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { Component, isBuiltIn } from "../../../bindings/models/base/component.js";
-import { isEstimator } from "../../../bindings/models/base/estimator.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
 import { LinearRegression, LogisticRegression } from "../../../bindings/models/linear/index.js";
-import type { TreeModelState } from "../../../bindings/predictor/trees.js";
+import { treeStateOf } from "../../../bindings/models/trees/tree-model.js";
 import {
   CalibratedClassifierCV,
   ConformalRegressor,
@@ -50,9 +49,8 @@ export function writeModel(query: Query, model: object, frame: Frame): Scores {
   if (model instanceof CalibratedClassifierCV) return calibrate(query, model, inner(stateOf(model)));
   if (model instanceof TunedThresholdClassifierCV) return applyThreshold(query, model, inner(stateOf(model)));
   if (model instanceof ConformalRegressor) return addInterval(query, model, inner(stateOf(model)), frame);
-  if (isEstimator(model) && "ensemble" in stateOf(model))
-    return writeTrees(query, stateOf(model) as TreeModelState, frame);
-  return refuse(model);
+  const trees = treeStateOf(model);
+  return trees ? writeTrees(query, trees, frame) : refuse(model);
 }
 
 /** A subclass may have changed what its parent computes. */

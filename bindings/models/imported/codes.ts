@@ -11,15 +11,15 @@ import type { ImportedState } from "./state.js";
 
 /**
  * `X`, if its columns of codes hold whole numbers. The text that the codes stood for in training would otherwise
- * pass for unseen categories, and give wrong predictions without a word.
+ * pass for unseen categories, and silently give wrong predictions.
  */
 export function withCheckedCodes({ schema, codeColumns }: ImportedState, X: TableInput): TableInput {
   if (codeColumns.length === 0) return X;
   const table = conformedColumns(schema, X);
   for (const j of codeColumns) {
     const { name, values, categories } = (table[SOURCE].columns as Column[])[j];
-    const isStray = categories.map((text) => !Number.isInteger(readNumber(text)));
-    const row = isStray.includes(true) ? values.findIndex((index) => isStray[index]) : -1;
+    const isInvalid = categories.map((text) => !Number.isInteger(readNumber(text)));
+    const row = isInvalid.includes(true) ? values.findIndex((index) => isInvalid[index]) : -1;
     if (row < 0) continue;
     throw new CoppiceError(
       "INVALID_CELL",

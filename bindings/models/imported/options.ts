@@ -1,9 +1,12 @@
-// The options that every importer takes.
+// The options that every importer takes, and the checks that they share.
 
 import { CoppiceError } from "../../base/errors.js";
 import { arrayOf, aString, oneOf, orNull, recordOf, rule } from "../../base/rules.js";
 import { counted } from "../../base/text.js";
+import { isLabel, type Label } from "../../data/labels.js";
+import { checkLimit, MAX_IMPORTED_CATEGORIES } from "../../data/limits.js";
 import { ColumnIndex } from "../../data/names.js";
+import { aClassList } from "../../data/saved-rules.js";
 
 export interface Naming {
   readonly columns: readonly string[] | null;
@@ -13,6 +16,14 @@ export interface Naming {
 export const distinctNames = rule<readonly string[]>(
   "an array of distinct strings that are not empty",
   (value) => arrayOf(aString).accepts(value) && new Set(["", ...value]).size === value.length + 1,
+);
+
+export const distinctLabels = rule<readonly Label[]>(
+  "an array of distinct labels of one type",
+  (value) =>
+    Array.isArray(value) &&
+    value.every(isLabel) &&
+    aClassList.accepts(value.toSorted((a, b) => (a < b ? -1 : 1))),
 );
 
 export const IMPORT_RULES = {
@@ -28,6 +39,10 @@ export function checkColumnCount(reader: string, given: readonly string[] | null
     "SHAPE_MISMATCH",
     `${reader}: columns has ${counted(given.length, "name")}, but the file has ${counted(count, "column")}.`,
   );
+}
+
+export function checkCategoryCount(count: number): void {
+  checkLimit("categories in a column", count, MAX_IMPORTED_CATEGORIES, "Merge the rare ones.");
 }
 
 /** The option `categories`, by the columns' positions. */

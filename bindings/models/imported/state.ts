@@ -5,10 +5,10 @@ import { aBoolean, arrayOf, instanceOf, numberFrom, numberWhere, oneOf } from ".
 import type { Label } from "../../data/labels.js";
 import { targetKindOf } from "../../data/target.js";
 import type { Task } from "../../data/task.js";
-import { type Ensemble, EVERY_CLASS } from "../../engine/ensemble.js";
+import { type Ensemble, EVERY_CLASS, forEachLeafValue, isBinaryLink } from "../../engine/ensemble.js";
 import { prepareLink } from "../../engine/link.js";
+import { LEAF } from "../../engine/nodes.js";
 import { MAX_VALUE, saveTrees } from "../../engine/saved.js";
-import { Link } from "../../generated/kernels.js";
 import { finiteNumbers } from "../../persistence/snapshot.js";
 import type { SavedModelState } from "../../predictor/saved-model.js";
 import type { TreeModelState } from "../../predictor/trees.js";
@@ -71,53 +71,56 @@ export function loadImported<L extends Label>(saved: SavedModelState, task: Task
   return { schema, classes, ensemble, codeColumns: saved.get("codeColumns", arrayOf(aTextColumn)) };
 }
 
-/** Says why `ensemble`, whose scales are 1, would not give numbers or `classCount` probabilities, if it would not. */
+/** Why `ensemble` could not predict finite numbers, or `classCount` probabilities. `undefined` if it can. */
 export function findOutputFault(ensemble: Ensemble, classCount: number): string | undefined {
   const { link, baseline } = ensemble;
-  const isPaired = Link[link] >= Link.Share;
-  if (baseline.length !== (isPaired ? 1 : Math.max(classCount, 1)) || (isPaired && classCount !== 2))
+  const isBinary = isBinaryLink(link);
+  if (baseline.length !== (isBinary ? 1 : Math.max(classCount, 1)) || (isBinary && classCount !== 2))
     return "its outputs do not match its classes";
-  const { lowest, highest, size, isSigned } = measureOutputs(ensemble);
-  if (!(size < MAX_VALUE)) return "its leaves do not add up to a finite number";
+  const { lowest, highest, magnitude, hasNegative } = boundOutputs(ensemble);
+  if (!(magnitude < MAX_VALUE)) return "its leaves do not add up to a finite number";
   if (classCount === 0 || (link !== "Identity" && link !== "Share")) return undefined;
   const isHighEnough =
-    link === "Share" ? lowest >= -SHARE_TOLERANCE : !isSigned && lowest >= 1 - SHARE_TOLERANCE;
+    link === "Share" ? lowest >= -SHARE_TOLERANCE : !hasNegative && lowest >= 1 - SHARE_TOLERANCE;
   const areShares = isHighEnough && highest <= 1 + SHARE_TOLERANCE;
   return areShares ? undefined : "its leaves do not add up to probabilities";
 }
 
-/** Bounds on the total of a row's raw outputs and on their size, and whether anything negative adds to them. */
-function measureOutputs({ members, baseline, divisor }: Ensemble): {
-  lowest: number;
-  highest: number;
-  size: number;
-  isSigned: boolean;
-} {
-  let [lowest, highest, size, isSigned] = [0, 0, 0, baseline.some((value) => value < 0)];
-  for (const { nodes, output } of members) {
+interface OutputBounds {
+  /** The sum of a row's raw outputs lies between these two. */
+  readonly lowest: number;
+  readonly highest: number;
+  /** No raw output is further from 0. */
+  readonly magnitude: number;
+  /** Whether any leaf or baseline is negative. */
+  readonly hasNegative: boolean;
+}
+
+function boundOutputs({ members, baseline, divisor }: Ensemble): OutputBounds {
+  let [lowest, highest, magnitude] = [0, 0, 0];
+  let hasNegative = baseline.some((value) => value < 0);
+  for (const member of members) {
+    const { left } = member.nodes;
+    const totals = new Float64Array(left.length);
     let [least, most, largest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, 0];
-    for (let node = 0, entry = 0; node < nodes.left.length; node++) {
-      if (nodes.left[node] >= 0) continue;
-      let total = 0;
-      for (let k = output === EVERY_CLASS ? nodes.span[node] : 1; k > 0; k--) {
-        const value =
-          output === EVERY_CLASS ? nodes.leafWeights[entry++] / nodes.weight[node] : nodes.value[node];
-        total += value;
-        largest = Math.max(largest, Math.abs(value));
-        isSigned ||= value < 0;
-      }
-      least = Math.min(least, total);
-      most = Math.max(most, total);
+    forEachLeafValue(member, (leaf, _output, value) => {
+      totals[leaf] += value;
+      largest = Math.max(largest, Math.abs(value));
+      hasNegative ||= value < 0;
+    });
+    for (let node = 0; node < left.length; node++) {
+      if (left[node] !== LEAF) continue;
+      least = Math.min(least, totals[node]);
+      most = Math.max(most, totals[node]);
     }
     lowest += least;
     highest += most;
-    size += largest;
+    magnitude += largest;
   }
-  const start = sum(baseline);
   return {
-    lowest: start + lowest / divisor,
-    highest: start + highest / divisor,
-    size: baseline.reduce((sum, value) => sum + Math.abs(value), size / divisor),
-    isSigned,
+    lowest: sum(baseline) + lowest / divisor,
+    highest: sum(baseline) + highest / divisor,
+    magnitude: sum(baseline.map(Math.abs)) + magnitude / divisor,
+    hasNegative,
   };
 }

@@ -11,6 +11,7 @@ import { Route } from "../../generated/kernels.js";
 const MAX_SET_BYTES = 1_000_000_000;
 /** The weight of a node that no training row reached, as a share of its parent's. SHAP divides by weights. */
 const LEAST_SHARE = 1e-12;
+/** A file's statistics are clamped to these, so that their sums and products stay finite. */
 const LEAST_WEIGHT = 1e-100;
 const MAX_WEIGHT = 1e50;
 const MAX_GAIN = 1e100;
@@ -52,7 +53,7 @@ export interface SourceTree {
   readonly statistics?: NodeStatistics;
 }
 
-/** Builds the trees of one model, and holds them together to the limits. */
+/** Builds the trees of one model, and applies the limits to their total size. */
 export class TreeBuilder {
   #nodeCount = 0;
   #setBytes = 0;
@@ -96,11 +97,10 @@ export class TreeBuilder {
   #walk(tree: SourceTree, number: number): { ids: number[]; splits: (Split | undefined)[] } {
     const isVisited = new Uint8Array(tree.size);
     const visit = (id: number): void => {
-      const visits = isVisited[id - tree.root]++;
-      if (visits === 0) return;
-      const fault =
-        visits > 0 ? "has a circle, or a node with two parents" : "refers to a node that it lacks";
-      throw this.damaged(`tree ${number} ${fault}`);
+      const position = id - tree.root;
+      if (!(position in isVisited)) throw this.damaged(`tree ${number} refers to a node that it lacks`);
+      if (isVisited[position]) throw this.damaged(`tree ${number} has a circle, or a node with two parents`);
+      isVisited[position] = 1;
     };
     const ids = [tree.root];
     const splits: (Split | undefined)[] = [];
@@ -131,16 +131,21 @@ export class TreeBuilder {
   }
 }
 
+/** A set has the bit of each category that goes right. */
 function writeSet(set: Uint8Array, leftIndices: Iterable<number>): void {
   set.fill(0xff);
   for (const index of leftIndices) set[index >> 3] &= ~(1 << (index & 7));
 }
 
-/** As in Coppice's own boosting, a split's value is its leaves' mean, and its impurity the gain below it per weight. */
+/**
+ * As in Coppice's own boosting, a split's value is the weighted mean of its leaves. Its impurity is the gain of all
+ * the splits from it down, divided by its weight.
+ */
 function writeStatistics(nodes: TreeNodes, ids: readonly number[], statistics: NodeStatistics): void {
   const { left, rows, weight, impurity, value } = nodes;
   const setWeight = (node: number, least: number, most: number): void => {
     weight[node] = clamp(statistics.weight(ids[node]), Math.max(least, LEAST_WEIGHT), most);
+    // A root without rows would mark the tree as having no statistics.
     rows[node] = clamp(Math.round(weight[node]), Number(node === 0), MAX_ROWS);
   };
   setWeight(0, 0, MAX_WEIGHT);

@@ -3,9 +3,8 @@
 import { oneOf } from "../../base/rules.js";
 import { Probabilities } from "../../data/matrix.js";
 import { outputCountOf } from "../../data/target.js";
-import type { SavedState } from "../../persistence/snapshot.js";
+import { type SavedState, savedParts } from "../../persistence/snapshot.js";
 import { type CurveKind, ISOTONIC, SIGMOID } from "./curves.js";
-import { savedParts } from "./saved-parts.js";
 
 export type CalibrationMethod = "sigmoid" | "isotonic";
 
@@ -13,7 +12,7 @@ export const aCalibrationMethod = /* @__PURE__ */ oneOf("sigmoid", "isotonic");
 
 const CURVES: Record<CalibrationMethod, CurveKind> = { sigmoid: SIGMOID, isotonic: ISOTONIC };
 
-/** There is a curve for each class, or of two classes one for the later. */
+/** There is a curve for each class, except that two classes have only the second's. Each row is scaled to a sum of 1. */
 export function calibrate(
   method: CalibrationMethod,
   curves: readonly object[],

@@ -23,7 +23,7 @@ export interface Sigmoid {
   readonly intercept: number;
 }
 
-/** The corners of the line: the least and the greatest score of each level stretch. */
+/** The corners of the line: the lowest and the highest score of each flat piece. */
 export interface Isotonic {
   readonly knots: Float64Array;
   readonly heights: Float64Array;

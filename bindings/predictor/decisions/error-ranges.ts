@@ -1,11 +1,10 @@
-// The held-out errors of a conformal model, and the range in which they say that a new one falls.
+// The held-out errors of a conformal model, and the range that they give for a new row's error.
 
 import { countWhile, isAscending } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import { numberWhere } from "../../base/rules.js";
 import { counted } from "../../base/text.js";
-import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
-import { savedParts } from "./saved-parts.js";
+import { finiteNumbers, type SavedState, savedParts } from "../../persistence/snapshot.js";
 
 /**
  * Some of the errors, ascending, with the weight of all those before and after each. Weights are in units of one new
@@ -27,7 +26,7 @@ export interface ErrorBands {
   readonly pooled: ErrorQuantiles | null;
 }
 
-/** Lets 1 − 0.9 count as a tenth. */
+/** Allows for rounding: in floats, 1 − 0.9 is slightly below a tenth. */
 const ROUNDING = 1e-9;
 
 export function bandOf(cuts: Float64Array, predicted: number): number {
@@ -79,6 +78,7 @@ function errorRange(
     countWhile(last, (i) => below[i + 1] <= allowed && errors[i] < 0);
   const highEnd = (allowed: number): number =>
     last - countWhile(last, (i) => above[last - i - 1] <= allowed && errors[last - i] > 0);
+  // The low tail takes up to half of the spare weight, the high tail the rest, and the low tail what is then left.
   const high = highEnd(spare - below[lowEnd(spare / 2)]);
   return [Math.min(errors[lowEnd(spare - above[high])], 0), Math.max(errors[high], 0)];
 }

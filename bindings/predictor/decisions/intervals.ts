@@ -52,7 +52,7 @@ export function spreadColumns(X: SourceHolder, predicted: Float64Array): Column[
   return columns.map((column, j) => ({ ...column, name: names[j] }));
 }
 
-/** The spread's trees predict its root. */
+/** The trees predict the square root of the spread. */
 export function toSpread(root: number): number {
   return root * root;
 }

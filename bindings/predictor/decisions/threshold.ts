@@ -28,7 +28,7 @@ export function labelsAt(
 export function loadThreshold(saved: SavedState, classCount: number): TunedThreshold {
   saved.require(classCount === 2, "it needs two classes");
   return {
-    // One that no row reaches may lie just above 1.
+    // A threshold that no row is to reach may lie just above 1.
     threshold: saved.get("threshold", numberFrom(0, 1.001)),
     score: saved.get("score", orNull(aFiniteNumber)),
     positive: saved.get("positive", oneOf(0, 1)),

@@ -2,7 +2,12 @@
 // lie between: `x <= threshold` in float64, or a set of categories. A chain of tests for equality is one set.
 
 import { checkLimit, LIMITS } from "../../../bindings/data/limits.js";
-import { beforeRounding, belowInFloat32, justBelow } from "../../../bindings/models/imported/thresholds.js";
+import {
+  beforeRounding,
+  belowInFloat32,
+  justBelow,
+  largestWhere,
+} from "../../../bindings/models/imported/thresholds.js";
 import type { LeafWriter, SourceTree, Split } from "../../../bindings/models/imported/tree-builder.js";
 import type { Domain } from "./domain.js";
 import { type Feed, feedValue } from "./feed.js";
@@ -25,8 +30,8 @@ interface Test {
   passes(value: number): boolean;
 }
 
-export class Layout {
-  /** By feed: for each value that it gives, the categories that have it. */
+export class SplitConverter {
+  /** By feed, its column's categories grouped by the value that it gives them. A split tests each group once. */
   readonly #groups = new Map<Feed, Map<number, number[]>>();
   #groupedCount = 0;
 
@@ -71,7 +76,8 @@ export class Layout {
     const groups = new Map<number, number[]>();
     cells.forEach((cell, index) => {
       const value = feedValue(feed, cell) as number;
-      if (!groups.get(value)?.push(index)) groups.set(value, [index]);
+      if (!groups.has(value)) groups.set(value, []);
+      groups.get(value)?.push(index);
     });
     this.#groups.set(feed, groups);
     return groups;
@@ -134,23 +140,9 @@ function searchedSplit(test: Test): Split {
   return {
     column: feed.column,
     children: trueIsLeft ? children : [children[1], children[0]],
+    // A negative threshold is just below the lowest number that goes right.
     test: goesLeft(0) ? largestWhere(goesLeft) : justBelow(-largestWhere((size) => !goesLeft(-size))),
     missingGoesLeft: goesLeft(Number.NaN),
     routesMissing: routesMissing || !Number.isNaN(feedValue(feed, Number.NaN)),
   };
-}
-
-const bits = new DataView(new ArrayBuffer(8));
-
-/** The largest finite float for which `holds`, which it does from 0 up to there. Floats rise with their bits. */
-function largestWhere(holds: (value: number) => boolean): number {
-  bits.setFloat64(0, 0);
-  for (let bit = 62; bit >= 0; bit--) {
-    const at = bit < 32 ? 4 : 0;
-    const word = bits.getInt32(at);
-    bits.setInt32(at, word | (1 << (bit % 32)));
-    const value = bits.getFloat64(0);
-    if (!Number.isFinite(value) || !holds(value)) bits.setInt32(at, word);
-  }
-  return bits.getFloat64(0);
 }
