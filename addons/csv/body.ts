@@ -4,11 +4,10 @@ import { CoppiceError } from "../../bindings/base/errors.js";
 import { counted, show } from "../../bindings/base/text.js";
 import { checkTableSize } from "../../bindings/data/limits.js";
 import type { Spellings } from "../../bindings/data/readings.js";
-import type { Header } from "./header.js";
+import type { Header, Layout } from "./header.js";
 import { misquoted, showRow } from "./messages.js";
 import { type CsvSettings, missingMarks } from "./options.js";
 import { type Dialect, eachRow, estimateRowCount, isBlank, type Row } from "./rows.js";
-import type { Sample } from "./sample.js";
 import { type PackedSpellings, SpellingStore, unpack } from "./spellings.js";
 
 export interface Body {
@@ -16,7 +15,9 @@ export interface Body {
   /** Distinct, and none empty. */
   readonly names: readonly string[];
   readonly delimiter: string;
-  /** Commas part the cells, so they are unlikely to be decimal marks. */
+  /** The number of the table's columns, including any that were not asked for. */
+  readonly width: number;
+  /** Commas separate the cells, so they are unlikely to be decimal marks. */
   readonly hasCommas: boolean;
   readonly firstRow: number;
   /** For each row, the line on which it starts. */
@@ -24,12 +25,8 @@ export interface Body {
   readonly lastRow: Row | undefined;
   packed(column: number): PackedSpellings;
   spellings(column: number): Spellings;
-}
-
-/** What the top of a file shows of all its rows. */
-export interface Layout {
-  readonly sample: Sample;
-  readonly header: Header;
+  /** The number of rows that have `cell` at this position. It parses the text again, so the column need not be kept. */
+  countOf(cell: string, position: number): number;
 }
 
 export interface KeptColumn {
@@ -64,7 +61,7 @@ export function readBody(text: string, { sample, header }: Layout, settings: Csv
     if (row.line < header.dataLine) return;
     if (row.isMisquoted) throw misquoted(row);
     const { cells } = row;
-    if (cells.length !== width && !isKept(row, header, dialect, settings)) return;
+    if (cells.length !== width && !keepsRaggedRow(row, header, dialect, settings)) return;
     if (place.keepsRow?.() === false) return;
     if (lines.push(row.line) > expectedRows) checkTableSize(lines.length, width);
     for (let j = 0; j < stores.length; j++) stores[j].add(cells[positions[j]] ?? "");
@@ -74,21 +71,31 @@ export function readBody(text: string, { sample, header }: Layout, settings: Csv
   const all = stores.map((each, j) => each.pack(new Set(missingMarks(stored[j].name, settings))));
   const kept = place.kept ?? keptColumns(header, (j) => unpack(all[j]), settings);
   const packed = place.kept ? all : kept.map(({ position }) => all[position]);
+  const tableWidth = place.kept ? width : kept.length;
   return {
     kept,
     names: kept.map(({ name }) => name),
     delimiter: dialect.delimiter,
-    hasCommas: dialect.delimiter === "," && (place.kept ? width : kept.length) > 1,
+    width: tableWidth,
+    hasCommas: dialect.delimiter === "," && tableWidth > 1,
     firstRow: place.firstRow,
     lines,
     lastRow,
     packed: (j) => packed[j],
     spellings: (j) => unpack(packed[j]),
+    countOf(cell, position) {
+      let count = 0;
+      const add = ({ line, cells }: Row): void => {
+        if (line >= header.dataLine && cells[position]?.trim() === cell) count++;
+      };
+      eachRow(text, dialect, add, place.firstLine);
+      return count;
+    },
   };
 }
 
-/** Judges a row whose length is not the table's. */
-function isKept(
+/** Whether to read a row whose length is not the table's. It throws if the options do not say. */
+function keepsRaggedRow(
   row: Row,
   { names, paddedWidth }: Header,
   dialect: Dialect,

@@ -1,5 +1,5 @@
 // Types the columns. Where the best readings of one disagree, the file's other columns may settle it. A column that
-// stays in doubt, or has invalid cells, is left unsettled: a model that was fitted on it may know what it means.
+// stays ambiguous, or has invalid cells, is left unsettled: a model that was fitted on it may know what it means.
 
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { show } from "../../bindings/base/text.js";
@@ -22,13 +22,12 @@ import { withWritten } from "../../bindings/data/written.js";
 import { isCenturyOpen } from "../../bindings/data/written-times.js";
 import type { Body } from "./body.js";
 import { ambiguous } from "./messages.js";
-import { givenNotation } from "./notations.js";
-import { type CsvSettings, forColumn, missingMarks } from "./options.js";
+import { type CsvSettings, forColumn, givenNotation, missingMarks } from "./options.js";
 import { readQuickly } from "./quick/column.js";
 import { tidyText } from "./spellings.js";
 import { Ways } from "./ways.js";
 
-const DOUBTS = {
+const AMBIGUITIES = {
   decimal: "could have a decimal mark or a thousands separator",
   dateOrder: "leaves the order of day, month and year open",
   durations: "could be minutes and seconds, or hours and minutes",
@@ -44,7 +43,7 @@ interface Draft {
 
 export class ColumnReader {
   readonly columns: Column[] = [];
-  /** Column by column. */
+  /** The invalid cells of each column. */
   readonly #invalid: InvalidCell[][] = [];
 
   constructor(
@@ -52,8 +51,8 @@ export class ColumnReader {
     private readonly settings: CsvSettings,
     private readonly ways = new Ways(),
   ) {
-    const doubtful = body.names.map((_, j) => j).filter((j) => !this.#read(j, false));
-    for (const j of doubtful) this.#read(j, true);
+    const waiting = body.names.map((_, j) => j).filter((j) => !this.#read(j, false));
+    for (const j of waiting) this.#read(j, true);
   }
 
   get invalidCells(): InvalidCell[] {
@@ -103,13 +102,14 @@ export class ColumnReader {
     const proven = disputed < 0 ? readings.proven : this.ways.settle(name, best);
     const reading = best.find(({ way }) => way === proven) ?? best[0];
     const isPointUsual = kind === "number" && this.#isPointUsual(texts);
-    if (choice && disputed >= 0 && !proven && !isPointUsual) throw this.#doubt(draft, choice, disputed, best);
+    if (choice && disputed >= 0 && !proven && !isPointUsual)
+      throw this.#ambiguity(draft, choice, disputed, best);
     if (proven === ",") this.#checkDecimalComma(draft, reading);
     if (kind === "date" && !origin.given.firstYear) this.#checkCentury(draft, reading);
     const invalid = reading.invalidCount > 0 ? this.#findInvalid(draft, reading) : [];
     this.#invalid[j] = invalid;
     if (choice && !asked && (proven || disputed >= 0)) this.ways.use(name, choice, reading.way);
-    // Plain numbers between commas need no notation. Those that another file might leave in doubt do.
+    // Plain numbers between commas need no notation. Those that could be ambiguous in another file do.
     const isPlain =
       reading.way === "." && this.body.hasCommas && !texts.some((text) => /,|\d\.\d{3}(?!\d)/.test(text));
     const way = isPlain ? undefined : (asked ?? proven ?? (disputed < 0 ? undefined : reading.way));
@@ -124,34 +124,34 @@ export class ColumnReader {
     return withWritten({ ...column, notation }, facts, texts, reading.values, indices);
   }
 
-  #doubt(draft: Draft, choice: Choice, disputed: number, ways: readonly { way: string }[]): CoppiceError {
+  #ambiguity(draft: Draft, choice: Choice, disputed: number, ways: readonly { way: string }[]): CoppiceError {
     return ambiguous(
-      `${this.#locate(draft, disputed)}, which ${DOUBTS[choice]}.`,
+      `${this.#locate(draft, disputed)}, which ${AMBIGUITIES[choice]}.`,
       `${choice}: ${ways.map(({ way }) => show(way)).join(" or ")}, or types: { ${show(draft.name)}: "text" }`,
     );
   }
 
-  /** 1.234 is a decimal unless the file hints at another custom: by semicolons, or by 987 among such cells. */
+  /** 1.234 is a decimal unless the point could be a thousands separator: with semicolons, or beside a cell such as 987. */
   #isPointUsual(texts: readonly string[]): boolean {
     if (this.body.delimiter === ";" || texts.some((text) => text.includes(","))) return false;
     return this.body.hasCommas || !texts.some((text) => /^-?[1-9]\d*$/.test(text));
   }
 
-  /** In a file delimited by commas, an invalid "1,5" must not turn every 1.234 into a thousand and more. */
+  /** In a file delimited by commas, a rare "1,5" must not turn every 1.234 into 1234. */
   #checkDecimalComma(draft: Draft, { values }: Reading): void {
     if (this.body.delimiter !== ",") return;
     const { texts, counts, indices } = draft.spellings;
     const grouped = texts.findIndex((text, i) => /^[^.,]*\.[^.,]*$/.test(text) && !Number.isNaN(values[i]));
     const proof = texts.reduce((sum, text, i) => sum + (/,|\..*\./.test(text) ? counts[i] : 0), 0);
     if (grouped < 0 || proof > indices.length * MAX_INVALID_SHARE) return;
-    throw this.#doubt(draft, "decimal", grouped, [{ way: "." }, { way: "," }]);
+    throw this.#ambiguity(draft, "decimal", grouped, [{ way: "." }, { way: "," }]);
   }
 
   #checkCentury(draft: Draft, { values }: Reading): void {
-    const doubtful = draft.spellings.texts.findIndex((text, i) => isCenturyOpen(text, values[i]));
-    if (doubtful < 0) return;
+    const open = draft.spellings.texts.findIndex((text, i) => isCenturyOpen(text, values[i]));
+    if (open < 0) return;
     throw ambiguous(
-      `${this.#locate(draft, doubtful)}, which leaves the century open.`,
+      `${this.#locate(draft, open)}, which leaves the century open.`,
       "the earliest year that two digits can mean, such as firstYear: 1930 or firstYear: 2000",
     );
   }

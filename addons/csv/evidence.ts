@@ -2,17 +2,18 @@
 // A value is a number, a date or the like, and a value column is one in which most sampled cells are values.
 
 import { isPlaceholder, readsAsMissing } from "../../bindings/data/cells.js";
+import { kindOf } from "../../bindings/data/readings.js";
 import { isNumber } from "../../bindings/data/written-numbers.js";
-import { looksLikeValue } from "./notations.js";
 import { filledCount, isBlank, type Row } from "./rows.js";
 
-/** A row is `"doubtful"` when there are signs of both, and `"unknown"` when there are none. */
-type Role = "header" | "data" | "doubtful" | "unknown";
+/** A row is `"ambiguous"` when there are signs of both, and `"unknown"` when there are none. */
+type Role = "header" | "data" | "ambiguous" | "unknown";
 
 export class Evidence {
   /** The most filled cells in a row of the usual length. */
   readonly fullCount: number;
   readonly valueColumns: readonly number[];
+  /** The rows of the usual length. */
   readonly #even: readonly Row[];
 
   constructor({ rows, width }: { readonly rows: readonly Row[]; readonly width: number }) {
@@ -30,7 +31,7 @@ export class Evidence {
     this.valueColumns = likely.filter((j) => data.filter(({ cells }) => isWord(cells[j])).length < 2);
   }
 
-  get isEmpty(): boolean {
+  get isAllText(): boolean {
     return this.valueColumns.length === 0;
   }
 
@@ -63,16 +64,16 @@ export class Evidence {
     if (values.length === 0) {
       if (recurring(others).length * 2 > texts.length) return "data";
       return recurring(below).length > 0 || texts.some((j) => sharesForm(row, below, j))
-        ? "doubtful"
+        ? "ambiguous"
         : "unknown";
     }
     const recurs = recurring(others).length > 0;
     if (this.valueColumns.some((j) => isOtherKind(row, below, j))) {
-      return recurs || new Set(values).size < values.length ? "doubtful" : "header";
+      return recurs || new Set(values).size < values.length ? "ambiguous" : "header";
     }
     if (recurs) return "data";
     const isLabelled = [areOrdered, areYears, areCounting].some((test) => this.#standsOut(row, test));
-    return isLabelled || !this.#isInScale(row) ? "doubtful" : "data";
+    return isLabelled || !this.#isInScale(row) ? "ambiguous" : "data";
   }
 
   /** Years in either order, or the 0, 1, 2, 3 that pandas writes above unnamed columns. */
@@ -116,6 +117,10 @@ export class Evidence {
   }
 }
 
+export function looksLikeValue(cell: string): boolean {
+  return kindOf(cell.trim(), "") !== "text";
+}
+
 /** True when at least half of the items pass, and there are some. */
 export function isMostly<T>(items: readonly T[], test: (item: T) => boolean): boolean {
   return items.filter(test).length * 2 >= Math.max(1, items.length);
@@ -131,13 +136,13 @@ function filledCells(rows: readonly Row[], j: number): string[] {
 
 /** True for a word or a date above numbers alone, and the like. */
 function isOtherKind({ cells }: Row, below: readonly Row[], j: number): boolean {
-  const kindOf = (cell: string): string =>
+  const roughKind = (cell: string): string =>
     isNumber(cell, "") ? "number" : looksLikeValue(cell) ? "value" : "word";
   const cell = cells[j]?.trim() ?? "";
   const column = filledCells(below, j).filter((other) => !isPlaceholder(other));
   if (readsAsMissing(cell) || isPlaceholder(cell) || column.length === 0) return false;
-  const kind = kindOf(cell);
-  return column.every((other) => kindOf(other) !== kind);
+  const kind = roughKind(cell);
+  return column.every((other) => roughKind(other) !== kind);
 }
 
 /** Texts that never repeat can still be alike: as addresses, as sentences, or as codes of one pattern. */

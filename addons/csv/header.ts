@@ -8,9 +8,9 @@ import { Evidence } from "./evidence.js";
 import { ambiguous, misquoted, showRow } from "./messages.js";
 import type { CsvSettings } from "./options.js";
 import { filledCount, isBlank, type Row } from "./rows.js";
-import type { Sample } from "./sample.js";
+import { type Sample, takeSample } from "./sample.js";
 import { tidyText } from "./spellings.js";
-import { notText } from "./text.js";
+import { type CsvText, notText } from "./text.js";
 
 export interface Header {
   /** One per column; empty where the file gives none. */
@@ -20,11 +20,22 @@ export interface Header {
   readonly dataLine: number;
   /** The most cells that a row may have, trailing empty ones included. */
   readonly paddedWidth: number;
-  /** The header's row, if it stands above texts alone and so is a header only by custom. */
+  /** The header's row, if all columns are text, so that nothing but convention makes it the header. */
   readonly presumed: Row | undefined;
 }
 
-export function findHeader(sample: Sample, settings: CsvSettings): Header {
+/** What the top of a file shows of all its rows. */
+export interface Layout {
+  readonly sample: Sample;
+  readonly header: Header;
+}
+
+export function findLayout(file: CsvText, settings: CsvSettings): Layout {
+  const sample = takeSample(file, settings.quote);
+  return { sample, header: findHeader(sample, settings) };
+}
+
+function findHeader(sample: Sample, settings: CsvSettings): Header {
   const { rows } = sample;
   if (rows.length === 0) throw noRows(settings);
   if (rows[0].cells.some((cell) => /\0[^\0]/.test(cell)))
@@ -53,24 +64,24 @@ export function findHeader(sample: Sample, settings: CsvSettings): Header {
     hasNames: hasHeader || settings.names !== null,
     dataLine: settings.header === false ? 1 : first.line + Number(hasHeader),
     paddedWidth: Math.max(first.cells.length, sample.width),
-    presumed: hasHeader && settings.header === null && evidence.isEmpty ? first : undefined,
+    presumed: hasHeader && settings.header === null && evidence.isAllText ? first : undefined,
   };
 }
 
 /** Checks, against the whole file, that no row was lost to the options or to the header. */
 export function checkRowsKept(
   body: { names: readonly string[]; lines: readonly number[]; spellings(column: number): Spellings },
-  header: Header,
-  sample: Sample,
+  { sample, header }: Layout,
   settings: CsvSettings,
 ): void {
-  const isRagged = sample.rows.some(({ line }) => line >= header.dataLine);
-  if (body.lines.length === 0 && (isRagged || settings.skipLines || settings.skipFooter)) {
+  const hasRowsBelow = sample.rows.some(({ line }) => line >= header.dataLine);
+  if (body.lines.length === 0 && (hasRowsBelow || settings.skipLines || settings.skipFooter)) {
     throw noRows(settings);
   }
+  // A presumed name that turns up as a cell of its column may have been data.
   const { presumed } = header;
   if (presumed && body.names.some((name, j) => body.spellings(j).texts.includes(name))) {
-    throw headerDoubt(presumed);
+    throw ambiguousHeader(presumed);
   }
 }
 
@@ -89,13 +100,13 @@ function findFirstRow(rows: readonly Row[], evidence: Evidence): Row {
   const isTitle = (row: Row): boolean => filledCount(row) === 1 && (isComment(row) || !evidence.isFull(row));
   const isSetApart = (row: Row): boolean => row.followsEmptyRow || isComment(rows[rows.indexOf(row) - 1]);
   const untitled = rows.find((row) => !isTitle(row)) ?? rows[0];
-  if (evidence.isEmpty) {
+  if (evidence.isAllText) {
     // Among texts alone, a short first row could as well be a header that lacks a name.
     const full = rows.find((row) => row.line >= untitled.line && evidence.isFull(row)) ?? untitled;
     if (evidence.fullCount === 1 && rows[1]?.followsEmptyRow && full === rows[0])
-      throw titleDoubt(full, rows[1]);
+      throw ambiguousTitle(full, rows[1]);
     if (full === rows[0] || isSetApart(full) || (full === untitled && evidence.fullCount > 2)) return full;
-    throw titleDoubt(rows[0], full);
+    throw ambiguousTitle(rows[0], full);
   }
   const firstData = rows.findIndex(
     (row) => evidence.isData(row) && !isDetail(row) && filledCount(row) * 2 > evidence.fullCount,
@@ -106,9 +117,9 @@ function findFirstRow(rows: readonly Row[], evidence: Evidence): Row {
   // A row of mostly values is data, even if it has a word in a column of codes and follows an empty row.
   const header = headers.findLast((row) => isSetApart(row) && evidence.hasNames(row, 1 / 3)) ?? headers[0];
   if (header === undefined) return untitled;
-  // A full row further up may be the real header, above stray cells and an empty row.
+  // A full row further up may be the real header, above a row of data with words in it and an empty row.
   const rival = headers.find((row) => row.line < header.line && !isComment(row) && !isDetail(row));
-  if (rival && (evidence.fullCount > 1 || header !== rows[1])) throw titleDoubt(rival, header);
+  if (rival && (evidence.fullCount > 1 || header !== rows[1])) throw ambiguousTitle(rival, header);
   return header;
 }
 
@@ -116,10 +127,10 @@ function findFirstRow(rows: readonly Row[], evidence: Evidence): Row {
 function checkAboveData(first: Row, rows: readonly Row[], evidence: Evidence): void {
   const isPlainTitle = (row: Row): boolean =>
     isComment(row) || (first.followsEmptyRow && filledCount(row) === 1 && !evidence.isData(row));
-  const doubtful = rows.find(
+  const unexplained = rows.find(
     (row) => row.line < first.line && !(isPlainTitle(row) && evidence.fullCount > 1),
   );
-  if (doubtful) throw titleDoubt(doubtful, first);
+  if (unexplained) throw ambiguousTitle(unexplained, first);
 }
 
 function isComment(row: Row | undefined): boolean {
@@ -131,7 +142,7 @@ function isDetail(row: Row): boolean {
   return row.cells[0].endsWith(":");
 }
 
-function titleDoubt(title: Row, next: Row): CoppiceError {
+function ambiguousTitle(title: Row, next: Row): CoppiceError {
   return ambiguous(
     `Line ${title.line} (${showRow(title)}) could be a title or the header.`,
     `skipLines: ${next.line - 1} if the table starts on line ${next.line}, or skipLines: ${title.line - 1}`,
@@ -143,10 +154,10 @@ function isHeader(row: Row, evidence: Evidence, areNamesGiven: boolean): boolean
   if (role === "header" || role === "data") return role === "header";
   // Given names suggest a file without its own, but in a table of texts nothing can confirm that.
   if (areNamesGiven ? evidence.isData(row) : role === "unknown") return !areNamesGiven;
-  throw headerDoubt(row);
+  throw ambiguousHeader(row);
 }
 
-function headerDoubt(row: Row): CoppiceError {
+function ambiguousHeader(row: Row): CoppiceError {
   return ambiguous(
     `Line ${row.line} (${showRow(row)}) could be the header or a row of data.`,
     "header: true if it names the columns, or header: false if it is data",

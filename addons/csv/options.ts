@@ -12,6 +12,8 @@ import {
   rule,
   wholeNumber,
 } from "../../bindings/base/rules.js";
+import { ColumnIndex } from "../../bindings/data/names.js";
+import { type Notation, notationOf } from "../../bindings/data/notation.js";
 import { TABLE_RULES, type TableOptions } from "../../bindings/data/table.js";
 
 /** One value for every column, or values for some columns by name. */
@@ -75,14 +77,37 @@ export const CSV_RULES: OptionRules<CsvOptions> = {
   durations: [perColumn(oneOf("m:ss", "h:mm")), null],
 };
 
+/** The options that say what a cell's text means. Each may be given by column. */
+export const CELL_OPTIONS = ["missing", "decimal", "dateOrder", "firstYear", "durations"] as const;
+
 export function resolveCsvOptions(options: unknown): CsvSettings {
   return resolveOptions("readCsv", CSV_RULES, options);
+}
+
+/** Refuses an option that names a column which the file lacks. */
+export function checkColumnOptions(names: readonly string[], settings: CsvSettings): void {
+  const index = new ColumnIndex(names);
+  for (const option of ["types", ...CELL_OPTIONS] as const) {
+    const value = settings[option];
+    if (!isPlainObject(value)) continue;
+    for (const name of Object.keys(value)) index.find(name, ` Check the option ${option}.`);
+  }
 }
 
 /** What an option says of one column. */
 export function forColumn<T>(option: PerColumn<T> | null, name: string): T | undefined {
   if (!isPlainObject(option)) return (option as T | null) ?? undefined;
   return Object.hasOwn(option, name) ? (option[name] as T) : undefined;
+}
+
+/** What the options say of how one column is written. */
+export function givenNotation(name: string, settings: CsvSettings): Notation {
+  return notationOf({
+    decimal: forColumn(settings.decimal, name),
+    dateOrder: forColumn(settings.dateOrder, name),
+    durations: forColumn(settings.durations, name),
+    firstYear: forColumn(settings.firstYear, name),
+  });
 }
 
 /** The texts that the options make missing in one column. */

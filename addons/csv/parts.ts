@@ -4,13 +4,12 @@
 import { allRows } from "../../bindings/base/arrays.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import { Table } from "../../bindings/data/table.js";
-import { allColumns, type Layout, type Place, readBody, TOP } from "./body.js";
+import { allColumns, type Place, readBody, TOP } from "./body.js";
 import { ColumnReader } from "./columns.js";
 import { checkFooterLabel, checkFooterSums } from "./footer.js";
-import { checkRowsKept } from "./header.js";
+import { checkRowsKept, findLayout, type Layout } from "./header.js";
 import { misquoted } from "./messages.js";
-import type { CsvSettings } from "./options.js";
-import { checkColumnOptions, findLayout } from "./read-csv.js";
+import { type CsvSettings, checkColumnOptions } from "./options.js";
 import { countLines, wholeRowsLength } from "./rows.js";
 import { blankLines, decoderOf, prepareText, tidyLineEnds, withoutFooter } from "./text.js";
 import { Ways } from "./ways.js";
@@ -142,20 +141,21 @@ class PartReader {
 
   #read(text: string, isLast: boolean): Table {
     const { settings } = this;
-    const { header, sample } = this.#layout;
     const { firstLine, firstRow } = this.#place;
     // The checks of a file's top and end need all their rows.
     const keepsRow = firstLine === 1 || isLast ? undefined : this.#keepsRow;
     const body = readBody(text, this.#layout, settings, { ...this.#place, keepsRow });
-    if (firstLine === 1) checkRowsKept(body, header, sample, settings);
+    if (firstLine === 1) checkRowsKept(body, this.#layout, settings);
     const mayHaveTotals = isLast && settings.skipFooter === null;
     if (mayHaveTotals) checkFooterLabel(body);
     const { columns, invalidCells } = new ColumnReader(body, settings, this.#ways);
+    // With `keepsRow`, the first pass has checked this on all the rows.
     if (this.#ways.conflict && !this.#keepsRow) throw this.#ways.conflict;
+    // A sum needs the whole column, so only a file of one part has this check.
     if (mayHaveTotals && firstLine === 1) checkFooterSums(body, columns);
     const rowCount = body.lines.length;
     this.#place = { firstLine: firstLine + countLines(text), firstRow: firstRow + rowCount, kept: body.kept };
-    const table = new Table(columns, rowCount, header.hasNames, invalidCells);
+    const table = new Table(columns, rowCount, this.#layout.header.hasNames, invalidCells);
     return this.#keepsRow && !keepsRow ? keptRows(table, this.#keepsRow) : table;
   }
 }

@@ -89,6 +89,7 @@ export function wholeRowsLength(text: string, { delimiter, quote, isAligned }: D
   let next = cells.next();
   for (; !next.done; next = cells.next()) closed.push(next.value);
   if (next.value === undefined) return text.length;
+  // The last row is cut off inside a quote. Its earlier cells may span lines too, so go back past them.
   let end = text.lastIndexOf("\n", next.value) + 1;
   for (let cell = closed.pop(); cell && cell[1] > end; cell = closed.pop()) {
     if (cell[0] < end) end = text.lastIndexOf("\n", cell[0]) + 1;

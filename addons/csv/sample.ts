@@ -1,9 +1,9 @@
 // Finds the delimiter from the first rows of a file: the one that gives the most rows the same length.
+// A row is even if it has the commonest number of cells.
 
 import { isNumber } from "../../bindings/data/written-numbers.js";
-import { Evidence, isMostly } from "./evidence.js";
+import { Evidence, isMostly, looksLikeValue } from "./evidence.js";
 import { ambiguous, showRow } from "./messages.js";
-import { looksLikeValue } from "./notations.js";
 import { type Dialect, eachRow, isBlank, quotedCells, type Row } from "./rows.js";
 import type { CsvText } from "./text.js";
 
@@ -25,9 +25,11 @@ export function takeSample({ text, delimiter }: CsvText, quote: string | false):
   const { head, masked } = firstRows(text, delimiter ?? `${DELIMITERS.join("")} `, quote);
   if (delimiter === " ") return splitAtSpaces(head, quote);
   if (delimiter !== null) return withRowNames(split(head, { delimiter, quote }));
-  const marked = splitAtBestMark(masked, quote);
-  const spaced = couldBeSpaced(masked, marked) && splitAtSpaces(head, quote);
-  return spaced && arePartedBySpaces(spaced, marked) ? spaced : withRowNames(split(head, marked.dialect));
+  const delimited = splitAtBestDelimiter(masked, quote);
+  const spaced = couldBeSpaced(masked, delimited) && splitAtSpaces(head, quote);
+  return spaced && isSpaceDelimited(spaced, delimited)
+    ? spaced
+    : withRowNames(split(head, delimited.dialect));
 }
 
 /** The first rows as they are, and with no delimiter or line break left inside their quoted cells. */
@@ -55,7 +57,7 @@ function firstRows(
   return { head: text.slice(0, end), masked };
 }
 
-function splitAtBestMark(head: string, quote: string | false): Sample {
+function splitAtBestDelimiter(head: string, quote: string | false): Sample {
   const samples = DELIMITERS.map((delimiter) => split(head, { delimiter, quote }));
   const byComma = samples[DELIMITERS.indexOf(",")];
   const hasCommasInValues = areCommasInValues(byComma);
@@ -96,15 +98,15 @@ function splitAtSpaces(head: string, quote: string | false): Sample {
   return { ...sample, rows };
 }
 
-/** Where another delimiter parts the rows, it must turn up only inside values, as a decimal comma does. */
-function couldBeSpaced(masked: string, marked: Sample): boolean {
-  if (marked.width < 2) return masked.includes(" ");
+/** Where another delimiter splits the rows, it must turn up only inside values, as a decimal comma does. */
+function couldBeSpaced(masked: string, delimited: Sample): boolean {
+  if (delimited.width < 2) return masked.includes(" ");
   return masked.split(/\s+/).every((word) => !/[,;|]/.test(word) || looksLikeValue(word));
 }
 
-/** Spaces also turn up inside cells, so they must explain the file better than `marked` does. */
-function arePartedBySpaces(spaced: Sample, marked: Sample): boolean {
-  if (spaced.width < 2 || (marked.width > 1 && !isBetterFit(spaced, marked))) return false;
+/** Spaces also turn up inside cells, so they must explain the file better than `delimited` does. */
+function isSpaceDelimited(spaced: Sample, delimited: Sample): boolean {
+  if (spaced.width < 2 || (delimited.width > 1 && !isBetterFit(spaced, delimited))) return false;
   const rows = tableRows(spaced);
   const [first, ...body] = rows;
   const isEven = evenRows(spaced).length === rows.length;
@@ -117,13 +119,13 @@ function arePartedBySpaces(spaced: Sample, marked: Sample): boolean {
     cells.map((cell) => cell || '""').join(" "),
   );
   if (
-    marked.width < 2 &&
+    delimited.width < 2 &&
     !first.startsWithQuote &&
     isMostly(lines, looksLikeValue) &&
     (!isEven || lines.every(looksLikeValue))
   ) {
     // A date with its time is one cell, but 12 345 may be one number or two.
-    if (isEven && !isNamedAbove && lines.every((line) => isNumber(line, ""))) throw spaceDoubt(first);
+    if (isEven && !isNamedAbove && lines.every((line) => isNumber(line, ""))) throw ambiguousSpaces(first);
     return false;
   }
   if (spaced.rows.length === 1) return valueColumns > 1;
@@ -131,22 +133,22 @@ function arePartedBySpaces(spaced: Sample, marked: Sample): boolean {
   if (!isEven) return valueColumns * 2 >= spaced.width && evenRows(spaced).length * 2 > rows.length;
   const isUnit = body.length > 1 && body.every(({ cells }) => cells[1] === body[0].cells[1]);
   if (spaced.width > 2 || first.startsWithQuote || valueColumns > Number(isUnit)) return true;
-  throw spaceDoubt(first);
+  throw ambiguousSpaces(first);
 }
 
-/** True where spaces make all the rows even, and the other delimiter leaves some ragged or unparted. */
-function isBetterFit(spaced: Sample, marked: Sample): boolean {
-  const [rows, markedRows] = [tableRows(spaced), tableRows(marked)];
-  const isWhole = evenRows(spaced).length === rows.length && rows.length >= markedRows.length;
+/** True where spaces make all the rows even, and the other delimiter leaves some ragged or unsplit. */
+function isBetterFit(spaced: Sample, delimited: Sample): boolean {
+  const [rows, delimitedRows] = [tableRows(spaced), tableRows(delimited)];
+  const isWhole = evenRows(spaced).length === rows.length && rows.length >= delimitedRows.length;
   const isUnexplained =
-    evenRows(marked).length < (marked.dialect.delimiter === "," ? rows : markedRows).length ||
-    isMostly(marked.rows, ({ cells }) => cells.some(holdsSeveralValues));
+    evenRows(delimited).length < (delimited.dialect.delimiter === "," ? rows : delimitedRows).length ||
+    isMostly(delimited.rows, ({ cells }) => cells.some(holdsSeveralValues));
   return isWhole && isUnexplained && (rows[0].cells[0] !== "" || rows[0].startsWithQuote);
 }
 
-function spaceDoubt(row: Row): Error {
+function ambiguousSpaces(row: Row): Error {
   return ambiguous(
-    `Line ${row.line} (${showRow(row)}) could be one column, or several parted by spaces.`,
+    `Line ${row.line} (${showRow(row)}) could be one column, or several separated by spaces.`,
     'delimiter: " " for several, or delimiter: "\\t" for one',
   );
 }
@@ -164,11 +166,11 @@ function withRowNames(sample: Sample): Sample {
   if (header?.cells.length !== width - 1 || evenRows(sample).length < body.length) return sample;
   const names = body.map(({ cells }) => cells[0]);
   // Without R's quotes, the extra cell could as well come from a decimal comma, or a phrase in one column.
-  const isMarked = header.startsWithQuote
+  const mayBeRowNames = header.startsWithQuote
     ? body.every((row) => row.startsWithQuote)
     : dialect.delimiter !== "," && width > 2;
   const endsInDelimiter = body.every(({ cells }) => isBlank(cells[width - 1]));
-  if (!isMarked || endsInDelimiter || body[0].followsEmptyRow || new Set(names).size < names.length)
+  if (!mayBeRowNames || endsInDelimiter || body[0].followsEmptyRow || new Set(names).size < names.length)
     return sample;
   const padded = { ...header, cells: ["", ...header.cells] };
   const named = { ...sample, rows: rows.map((row) => (row === header ? padded : row)) };
@@ -177,16 +179,18 @@ function withRowNames(sample: Sample): Sample {
     header.startsWithQuote ? /^\d+$/.test(name) : name === `${i + 1}`,
   );
   const hasValues = evidence.valueColumns.filter((j) => j > 0).length * 2 >= width - 1;
-  const hasData = !evidence.isEmpty && !evidence.hasNames(body[0], 1 / 3);
+  const hasData = !evidence.isAllText && !evidence.hasNames(body[0], 1 / 3);
   const fits = hasData && (isNumbered || hasValues || header.startsWithQuote);
   return fits && header.cells[0] !== "#" && evidence.roleOf(padded) !== "data" ? named : sample;
 }
 
 /** True for one named column of values such as 12,5. */
 function areCommasInValues({ rows }: Sample): boolean {
-  const parted = rows.filter(({ cells }) => cells.length > 1);
+  const withCommas = rows.filter(({ cells }) => cells.length > 1);
   return (
-    parted.length > 0 && parted[0] !== rows[0] && parted.every(({ cells }) => looksLikeValue(cells.join()))
+    withCommas.length > 0 &&
+    withCommas[0] !== rows[0] &&
+    withCommas.every(({ cells }) => looksLikeValue(cells.join()))
   );
 }
 

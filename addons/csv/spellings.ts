@@ -5,11 +5,11 @@ import type { Spellings } from "../../bindings/data/readings.js";
 
 /** Over all columns, about this many spellings are held as separate strings. */
 const LOOSE_STRINGS = 2 ** 18;
-/** A column that has hardly repeated a spelling among so many is not searched for repeats any longer. */
+/** If under 2% of the rows are repeats when a column has this many spellings, the search for repeats stops. */
 const TRIAL_SPELLINGS = 4096;
 /** Line ends are "\n" by now, so no cell holds this. */
 export const SEPARATOR = "\r";
-/** Spellings are joined in blocks of at most this many, before the collector has to move them. */
+/** Spellings are joined in blocks of at most this many, before the garbage collector has to move them. */
 const BLOCK_SPELLINGS = 512;
 
 export interface PackedSpellings {
@@ -85,7 +85,7 @@ export function unpack({ blocks, indices, missing }: PackedSpellings): Spellings
   return { texts, counts, indices };
 }
 
-/** Gives texts that look alike one spelling: accents composed, and no-break spaces plain. */
+/** Makes texts that look alike equal: accents composed, and no-break spaces plain. */
 export function tidyText(text: string): string {
   return text.normalize().replace(/[\u00a0\u202f]/g, " ");
 }

@@ -26,6 +26,7 @@ export function prepareText(input: unknown, settings: CsvSettings): CsvText {
     );
   }
   if (!text.endsWith("\n")) text += "\n";
+  // A Markdown code fence around the table.
   if (text.startsWith("```")) text = text.replace(/^.*/, "").replace(/\n```\s*$/, "\n");
   const hint = /^"?sep=([^\n"])"?[,;\t ]*(?=\n)/i.exec(text);
   text = blankLines(text.slice(hint?.[0].length), settings.skipLines ?? 0);
@@ -48,7 +49,7 @@ function decode(given: unknown, encoding: string): string {
   return decoderOf(encoding)(input, true);
 }
 
-/** Decodes one file's bytes, a stretch at a time. */
+/** Decodes one file's bytes, a chunk at a time. */
 export function decoderOf(encoding: string): (bytes: Uint8Array, isLast: boolean) => string {
   let decoder: TextDecoder;
   return (bytes, isLast) => {
@@ -67,6 +68,7 @@ export function decoderOf(encoding: string): (bytes: Uint8Array, isLast: boolean
   };
 }
 
+/** "\r\r\n" is what Windows makes of "\r\n" when it is written as text. */
 export function tidyLineEnds(text: string): string {
   return text.replace(/\r(\r?\n)?/g, "\n");
 }
@@ -80,6 +82,7 @@ export function notText(finding: string, cause?: unknown): CoppiceError {
   );
 }
 
+/** Empties the lines that `skipLines` leaves out. `text` starts at line `firstLine` of its file. */
 export function blankLines(text: string, lines: number | readonly number[], firstLine = 1): string {
   const listed = new Set(typeof lines === "number" ? [] : lines);
   const last = typeof lines === "number" ? lines : lines.reduce((a, b) => Math.max(a, b), 0);

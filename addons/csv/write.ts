@@ -11,6 +11,7 @@ export interface OutputColumn {
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]./s;
 /** A signed number, however its digits are grouped, is only ever a number. */
 const NUMBER = /^[+-][\d.,]*\d[\d.,]*(e[+-]?\d+|%)?$/i;
+const CHUNK_CELLS = 2 ** 15;
 
 export function csvHeader(columns: readonly OutputColumn[]): string {
   return `${columns.map(({ name }) => csvCell(name)).join()}\n`;
@@ -25,16 +26,27 @@ export function csvRows(columns: readonly OutputColumn[], start: number, end: nu
   return text;
 }
 
+/** The rows as several texts, because one could be too long for a string. */
+export function* rowChunks(
+  columns: readonly OutputColumn[],
+  rowCount: number,
+  format = csvRows,
+): Generator<string> {
+  const step = Math.ceil(CHUNK_CELLS / columns.length);
+  for (let start = 0; start < rowCount; start += step)
+    yield format(columns, start, Math.min(start + step, rowCount));
+}
+
 function csvCell(cell: unknown): string {
   if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(cell);
   if (cell instanceof Date) return formatDate(cell.getTime());
   if (typeof cell !== "string") return String(cell ?? "");
   const text = FORMULA.test(cell) && !NUMBER.test(cell) ? `'${cell}` : cell;
-  // Some spreadsheets also part cells at semicolons and tabs.
+  // Some spreadsheets also split cells at semicolons and tabs.
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** A copied column makes way for an answer of the same name, as when a file of predictions is predicted again. */
+/** Appends `_` to a copied column that is named like an answer, as when a file of predictions is predicted again. */
 export function withFreeNames(
   copied: readonly OutputColumn[],
   answers: readonly OutputColumn[],

@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { grouped } from "../../bindings/base/text.js";
 import type { Table } from "../../bindings/data/table.js";
-import { type CsvOptions, resolveCsvOptions } from "../csv/options.js";
+import { CELL_OPTIONS, type CsvOptions, resolveCsvOptions } from "../csv/options.js";
 import { keptRows, type PartOptions, readCsvParts } from "../csv/parts.js";
 import { readCsv } from "../csv/read-csv.js";
 import { MAX_BYTES } from "../csv/text.js";
@@ -17,9 +17,6 @@ export type { FileSource };
 
 /** Parquet declares its own layout, so it has no use for options such as `delimiter`. */
 export interface FileOptions extends CsvOptions, PartOptions {}
-
-/** These would change what a file holds, so they are not passed over in silence. */
-const CELL_OPTIONS = ["names", "missing", "decimal", "dateOrder", "durations", "firstYear"] as const;
 
 /** The whole file as one table. It may have more columns than `needs` asks for. */
 export async function readTable(source: FileSource, options: FileOptions = {}): Promise<Table> {
@@ -47,7 +44,7 @@ export async function readTable(source: FileSource, options: FileOptions = {}): 
 }
 
 /**
- * The file as tables with the same names, in level memory. There is always a first one, even if it has no rows. A CSV
+ * The file as tables with the same names, in constant memory. There is always a first one, even if it has no rows. A CSV
  * part types its columns by its own cells, and a `Schema` reads every part alike. Errors of the file system pass through.
  */
 export async function* readParts(source: FileSource, options: FileOptions = {}): AsyncGenerator<Table> {
@@ -84,11 +81,15 @@ async function readRange(path: string, start: number, end: number): Promise<Arra
 
 function parquetSettings({ names }: ParquetFile, options: FileOptions): ParquetSettings {
   const { needs, onNames, types, onInvalid } = options;
-  const unmet = CELL_OPTIONS.find((name) => (options[name] ?? null) !== null && String(options[name]) !== "");
-  if (unmet) {
+  // These would change the table's contents, so they are refused and not ignored.
+  const csvOnly = (["names", ...CELL_OPTIONS] as const).find((name) => {
+    const value = options[name] ?? [];
+    return !Array.isArray(value) || value.length > 0;
+  });
+  if (csvOnly) {
     throw new CoppiceError(
       "INVALID_OPTION",
-      `This file is Parquet, and the option ${unmet} is for CSV. Leave it out.`,
+      `This file is Parquet, and the option ${csvOnly} is for CSV. Leave it out.`,
     );
   }
   onNames?.(names);

@@ -13,6 +13,7 @@ export interface ColumnPlan {
   convert?(value: never): unknown;
 }
 
+/** With no annotation, hyparquet gives the values as they are stored. */
 const STORED = { converted_type: undefined, logical_type: undefined };
 const TEXT: ColumnPlan = { type: "text", decodeAs: { ...STORED, converted_type: "UTF8" } };
 const PER_SECOND: Readonly<Record<string, bigint>> = {

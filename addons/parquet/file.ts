@@ -36,6 +36,7 @@ export function inMemory(bytes: Uint8Array): AsyncBuffer {
 export class ParquetFile {
   private constructor(
     readonly names: readonly string[],
+    /** For each column, as `planColumn` gives it. */
     private readonly plans: readonly (ColumnPlan | string)[],
     private readonly scan: ParquetScan,
   ) {}
@@ -121,7 +122,7 @@ export class ParquetFile {
   }
 }
 
-/** hyparquet has Snappy, the usual codec. The others are larger than all the rest, and compile WebAssembly as they load. */
+/** hyparquet has Snappy built in. The other codecs are large and compile WebAssembly, so they load only on demand. */
 async function compressorsFor({ row_groups }: FileMetaData): Promise<Compressors | undefined> {
   const codecs = row_groups.flatMap(({ columns }) => columns.map((chunk) => chunk.meta_data?.codec));
   if (codecs.every((codec) => codec === "SNAPPY" || codec === "UNCOMPRESSED")) return undefined;

@@ -14,7 +14,7 @@ test.each([
   ["an invalid cell", `${PLAIN}\n#REF!,1`, "--on-invalid missing"],
   ["an invalid cell under an odd name", `it's ${PLAIN}\n#REF!,1`, `--types 'it'\\''s a=text'`],
   ["a repeated name", `a,a,y\n${body((i) => `${i % 3},${i % 7},${i % 2}`)}`, "--on-duplicate-name rename"],
-  ["a stray quote", `${PLAIN.replace(/^\d/gm, "x$&")}\n"x,1`, "--no-quote"],
+  ["an unclosed quote", `${PLAIN.replace(/^\d/gm, "x$&")}\n"x,1`, "--no-quote"],
   ["thousands or decimals", `a;y\n${body((i) => `${1 + (i % 7)},250;${i % 2}`)}`, "--decimal ,"],
   ["a century", `a,y\n${body((i) => `1/${13 + (i % 7)}/55,${i % 2}`)}`, "--first-year 1930"],
   ["minutes or hours", `a,y\n${body((i) => `1${i % 7}:30,${i % 2}`)}`, "--durations h:mm"],

@@ -47,7 +47,7 @@ describe("the header", () => {
       "ham\tSee you at the station tonight\nspam\tYou have won a big prize",
     ],
     ["recurs only far below", `oak,big\n${times(300, (i) => `ash${i},small\n`).join("")}elm,big`],
-  ])("is in doubt when the first row %s", (_, input) => {
+  ])("is ambiguous when the first row %s", (_, input) => {
     expectError(() => readCsv(input), "AMBIGUOUS_CSV", "Line 1", "header: false");
     const lineCount = input.split("\n").length;
     expect(readCsv(input, { header: false }).rowCount).toBe(lineCount);
@@ -102,14 +102,14 @@ describe("the header", () => {
     expectError(() => readCsv(CLEAN, { names }), "SHAPE_MISMATCH", "2 names", "3 cells");
   });
 
-  test("is in doubt when only texts follow a short first line", () => {
+  test("is ambiguous when only texts follow a short first line", () => {
     const input = "name\nLee, Ann\nRoe, Bo";
     expectError(() => readCsv(input), "AMBIGUOUS_CSV", "Line 1", "skipLines: 1");
     expect(readCsv(input, { skipLines: 1 }).names).toEqual(["Lee", "Ann"]);
     expect(readCsv(input, { delimiter: ";" }).column("name")).toEqual(["Lee, Ann", "Roe, Bo"]);
   });
 
-  test("is not given up for a stray row below an empty one", () => {
+  test("is not given up for a row with a word below an empty one", () => {
     const input = "name,score\nAnn,x\n\nBo,y\nCy,1\nDi,2\nEd,3";
     expectError(() => readCsv(input), "AMBIGUOUS_CSV", "Line 1", "skipLines: 0");
     expect(readCsv(input, { skipLines: 0 })).toMatchObject({ names: ["name", "score"], rowCount: 5 });
@@ -162,7 +162,7 @@ describe("rows that are not data", () => {
     expect(records(input, { skipLines: [2] })).toEqual(RECORDS);
   });
 
-  test.each(["Total,57,86.75", "\nSource: a survey,,"])("a last row of %j is in doubt", (footer) => {
+  test.each(["Total,57,86.75", "\nSource: a survey,,"])("a last row of %j is ambiguous", (footer) => {
     expectError(() => readCsv(CLEAN + footer), "AMBIGUOUS_CSV", "skipFooter: 1");
     expect(records(`${CLEAN + footer}\n,,\n`, { skipFooter: 1 })).toEqual(RECORDS);
     expect(readCsv(CLEAN + footer, { skipFooter: 0 }).rowCount).toBe(4);

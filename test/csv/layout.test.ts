@@ -131,7 +131,7 @@ describe("one column", () => {
 });
 
 describe("spaces", () => {
-  test("part the columns of a file with no header, also when mixed with tabs", () => {
+  test("separate the columns of a file with no header, also when mixed with tabs", () => {
     expect(records('18.0   8   307.0\t"ford torino"\n 9.5   4    97.5\t"fiat 128"')).toEqual([
       { x0: 18, x1: 8, x2: 307, x3: "ford torino" },
       { x0: 9.5, x1: 4, x2: 97.5, x3: "fiat 128" },
@@ -155,7 +155,7 @@ describe("spaces", () => {
     "start time\n2024-01-31 10:00\n2024-02-01 11:30",
     "net price\n1 234,5\n2 000,25\n17",
     "date of birth\n31 Jan 1990\n3 Feb 1985",
-  ])("do not part the one column of %j", (input) => {
+  ])("do not split the one column of %j", (input) => {
     expect(readCsv(input).names).toEqual([input.split("\n")[0]]);
   });
 
@@ -170,7 +170,7 @@ describe("spaces", () => {
   });
 
   test.each(["full name\nAnn Lee\nBo Roe", "body mass\n5 kg\n7 kg", "net price\n1 234\n2 500"])(
-    "are in doubt in %j",
+    "are ambiguous in %j",
     (input) => {
       expectError(() => readCsv(input), "AMBIGUOUS_CSV", 'delimiter: " "');
       expect(readCsv(input, { delimiter: " " }).names).toHaveLength(2);

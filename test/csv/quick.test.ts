@@ -112,8 +112,8 @@ const ODD_CELLS = [
 ];
 
 /** All that a table knows of its first column, or the error. */
-function outcome(cells, options, isOpen) {
-  const refusals = (isOpen ? [] : [QuickNumbers, ShapedNumbers, QuickTimestamps]).map(({ prototype }) =>
+function outcome(cells, options, isQuick) {
+  const refusals = (isQuick ? [] : [QuickNumbers, ShapedNumbers, QuickTimestamps]).map(({ prototype }) =>
     vi.spyOn(prototype, "read").mockReturnValue(Number.NaN),
   );
   try {
@@ -135,7 +135,7 @@ function expectAsGeneral(cells, options = {}) {
 }
 
 describe.each(Object.entries(USUAL))("a long column of %s", (_, write) => {
-  test("takes the short cut to the general reader's values, notation and cells", () => {
+  test("takes the fast path to the general reader's values, notation and cells", () => {
     const completions = vi.spyOn(KeptSpellings.prototype, "toJson");
     const cells = times(3000, write);
     expectAsGeneral(cells);

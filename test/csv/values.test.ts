@@ -74,7 +74,7 @@ describe("numbers", () => {
     expect(read(cells)).toEqual(numbers);
   });
 
-  test("1,234 alone is in doubt", () => {
+  test("1,234 alone is ambiguous", () => {
     expectError(
       () => read(["12", "1,234"]),
       "AMBIGUOUS_CSV",
@@ -99,7 +99,7 @@ describe("numbers", () => {
     expect(readCsv('a,b\n"1,234",0.5').toRecords()).toEqual([{ a: 1234, b: 0.5 }]);
   });
 
-  test("one stray comma does not turn decimals into thousands", () => {
+  test("one invalid cell with a comma does not turn decimals into thousands", () => {
     expectError(() => read([...times(40, (i) => `1.${100 + i}`), "1,5"]), "AMBIGUOUS_CSV", "decimal");
     expectError(() => readCsv('a,b\n1.234,"1,2"\n2.345,"2,3"').column("a"), "AMBIGUOUS_CSV", "decimal");
   });
@@ -249,7 +249,7 @@ describe("dates", () => {
     expect(dates([cell])).toEqual(["2024-01-31T17:05:00.000Z"]);
   });
 
-  test("day or month first is in doubt until something settles it", () => {
+  test("day or month first is ambiguous until something settles it", () => {
     const cells = ["01/01/2024", "01/02/2024"];
     expectError(() => read(cells), "AMBIGUOUS_CSV", "Line 3", '"01/02/2024"', 'dateOrder: "dmy" or "mdy"');
     expect(dates(cells, { dateOrder: "dmy" })[1]).toMatch("2024-02-01");
@@ -278,7 +278,7 @@ describe("durations", () => {
     expectClose(read(["12:30 AM", "1:15 pm"]), [30, 795]);
   });
 
-  test("in two parts are in doubt up to 24", () => {
+  test("in two parts are ambiguous up to 24", () => {
     expectError(() => read(["22:30", "24:00"]), "AMBIGUOUS_CSV", "Line 2", 'durations: "m:ss" or "h:mm"');
     expect(read(["22:30"], { durations: "m:ss" })).toEqual([22.5]);
     expect(read(["37:30"], { durations: { v: "h:mm" } })).toEqual([2250]);

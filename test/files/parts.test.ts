@@ -90,6 +90,13 @@ describe("a CSV file in parts", () => {
     ]);
   });
 
+  test("judges its last row by all the columns, whichever are needed", async () => {
+    const needs = (name) => name === "n";
+    const body = `group,size,n\n${lines(6, (i) => `${["men", "Total"][i % 2]},7,${i}`)}`;
+    expect(recordsOf(await partsOf(body, { needs }))).toHaveLength(6);
+    await expect(partsOf(`${body}\nSource: a survey,,\n`, { needs })).rejects.toThrow(/Line 9 .* a note/);
+  });
+
   test("is one empty table if it has only a header", async () => {
     const parts = await partsOf("a,b\n");
     expect(parts.map(({ names, rowCount }) => [names, rowCount])).toEqual([[["a", "b"], 0]]);

@@ -5,7 +5,7 @@ import { counted } from "../../../bindings/base/text.js";
 import type { Schema } from "../../../bindings/data/schema.js";
 import type { Table } from "../../../bindings/data/table.js";
 import type { CsvOptions } from "../../csv/options.js";
-import { csvHeader, csvRows, withFreeNames } from "../../csv/write.js";
+import { csvHeader, csvRows, rowChunks, withFreeNames } from "../../csv/write.js";
 import { readParts, readTable } from "../../files/read.js";
 import { LEAVE_OUT_ADVICE } from "../../parquet/options.js";
 import { thinnedRows } from "../../plot/thinning.js";
@@ -25,10 +25,8 @@ interface PredictFlags extends CsvOptions, ImportFlags, OutputFlags, AnswerFlags
   readonly threads?: number;
 }
 
-/** The time for reasons grows with these, and more would hardly change them. */
+/** The time for reasons grows with the background's rows, and more rows would hardly change them. */
 const BACKGROUND_ROWS = 100;
-/** About this many cells are written at a time. */
-const WRITTEN_CELLS = 2 ** 15;
 
 export async function predict(
   modelPath: string,
@@ -61,10 +59,7 @@ export async function predict(
       const columns = [...withFreeNames(input.copied(part, json), answers), ...answers];
       if (!hasHeader) await write(csvHeader(columns));
       hasHeader = true;
-      const step = Math.ceil(WRITTEN_CELLS / columns.length);
-      for (let start = 0; start < part.rowCount; start += step) {
-        await write((json ? jsonRows : csvRows)(columns, start, Math.min(start + step, part.rowCount)));
-      }
+      for (const text of rowChunks(columns, part.rowCount, json ? jsonRows : csvRows)) await write(text);
       done += part.rowCount;
       if (out !== "-" || !terminal.host.stdout.isTTY) terminal.status(`Predicted ${counted(done, "row")}`);
     }

@@ -1,4 +1,4 @@
-// A short cut for long columns of numbers or timestamps that seldom repeat.
+// A fast path for long columns of numbers or timestamps that seldom repeat.
 //
 // The general reader reads a sample. A way of writing that does not fit the sample cannot fit the whole column, so
 // it remains to read every text in the way that does. Any that does not fit sends the column to the general reader.
@@ -18,21 +18,20 @@ import type { DecimalMark } from "../../../bindings/data/written-numbers.js";
 import { isCenturyOpen } from "../../../bindings/data/written-times.js";
 import { type PackedSpellings, SEPARATOR } from "../spellings.js";
 import { QuickNumbers } from "./numbers.js";
-import { type Block, KeptSpellings, PRINTS_ALIKE, type QuickReader, UNFORMATTED } from "./reader.js";
+import { type Block, KeptSpellings, PRINTS_ALIKE, type QuickReader, SPACE, UNFORMATTED } from "./reader.js";
 import { ShapedNumbers } from "./shaped-numbers.js";
 import { QuickTimestamps } from "./timestamps.js";
 
 const SAMPLE_SIZE = 64;
 /** Fewer spellings are read as fast without a sample. */
-export const MIN_SPELLINGS = 8 * SAMPLE_SIZE;
+const MIN_SPELLINGS = 8 * SAMPLE_SIZE;
 const DAY = 86_400_000;
-const SPACE = 32;
 
 export interface QuickColumn {
   /** The sample and a text of every shape. They show all that the whole column would show of its notation. */
   readonly spellings: Spellings;
   readonly readings: Readings;
-  /** Gives the column that was made of `spellings` the real rows. */
+  /** Puts the real rows into the column that was made from `spellings`. */
   complete(column: Column): Column;
 }
 
@@ -91,7 +90,7 @@ function eachOnce(texts: readonly string[]): Spellings {
   return { texts, counts: new Int32Array(texts.length).fill(1), indices: Int32Array.from(texts.keys()) };
 }
 
-// Where the sample called for no choice among ways, a reader refuses any text that would call for one.
+// If the sample did not settle the decimal mark or the date order, a reader refuses any text that depends on it.
 
 function numberReader(
   { unit, proven }: Readings,
@@ -125,6 +124,7 @@ function dateReader(
     if (!isDate || text !== text.trim()) return undefined;
     const [instant, ...others] = best.map(({ way }) => GRAMMARS.date.read(text, way, given));
     if (instant === undefined || others.some((other) => other !== instant)) return undefined;
+    // The instant stands for its whole day, whose later hours may fall in an ambiguous year.
     return !given.firstYear && isCenturyOpen(text, instant + DAY) ? undefined : instant;
   });
 }
@@ -163,6 +163,7 @@ function readAll(
   };
   let done = 0;
   for (const text of blocks) {
+    // Only in ASCII is a character's position that of its byte.
     const { read, written } = encoder.encodeInto(text, bytes);
     done = read === text.length && written === read ? readBlock({ text, bytes }, done) : -1;
     if (done < 0) return undefined;

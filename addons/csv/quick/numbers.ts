@@ -8,6 +8,7 @@ import {
   PRINTS_ALIKE,
   type QuickReader,
   UNFORMATTED,
+  ZERO,
 } from "./reader.js";
 
 /** So many digits make a whole number that a float holds exactly. */
@@ -25,6 +26,7 @@ export class QuickNumbers implements QuickReader {
   position = UNFORMATTED;
   /** By the count of decimals. */
   readonly #positions = new Int32Array(POWERS.length);
+  /** A shape is a count of decimals, with one bit for an exponent and one for the value 0. */
   readonly #seenShapes = new Uint8Array(4 * MAX_LENGTH);
   readonly #markCode: number;
 
@@ -47,9 +49,9 @@ export class QuickNumbers implements QuickReader {
     let markAt = -1;
     let at = first;
     for (; at < end; at++) {
-      const digit = bytes[at] - 48;
+      const digit = bytes[at] - ZERO;
       if (digit < 0 || digit > 9) {
-        if (markAt >= 0 || digit + 48 !== this.#markCode) break;
+        if (markAt >= 0 || digit + ZERO !== this.#markCode) break;
         markAt = at;
       } else if (head < 1e14) head = 10 * head + digit;
       else {
@@ -67,15 +69,19 @@ export class QuickNumbers implements QuickReader {
     if (Number.isNaN(places)) return Number.NaN;
 
     let size = Number.NaN;
+    // Whether writing the value with this many decimals gives the text back.
     let isFixed = !hasExponent && !(isNegative && head === 0);
     if (tailLength === 0 && Math.abs(places) < POWERS.length) {
+      // Both operands are exact, so the result is correctly rounded.
       size = places < 0 ? head * POWERS[-places] : head / POWERS[places];
     } else if (tailLength <= 5 && places > 0 && places < POWERS.length) {
+      // Up to 20 digits: divide in floats, then correct the quotient by the division's exact remainder.
       const rough = (head * POWERS[tailLength] + tail) / POWERS[places];
       const left = remainder(head, POWERS[tailLength], tail, rough, POWERS[places]);
       const correction = left / POWERS[places];
       // Close to the midpoint of two floats, the correction's own error could decide.
       if (rough + correction * 1.000001 === rough + correction * 0.999999) size = rough + correction;
+      // The float must be within half a unit of the last digit.
       isFixed &&= Math.abs(left - (size - rough) * POWERS[places]) < 0.499;
     }
     if (Number.isNaN(size)) {
@@ -85,9 +91,9 @@ export class QuickNumbers implements QuickReader {
     }
     const value = isNegative ? -size : size;
 
-    const endsShort = this.mark === "." && digitAt(bytes, at - 1) > 0 && size >= LEAST_PLAIN;
+    const isShortest = this.mark === "." && digitAt(bytes, at - 1) > 0 && size >= LEAST_PLAIN;
     if (!isFixed) this.position = UNFORMATTED;
-    else if (tailLength === 0 && (decimals === 0 || endsShort)) this.position = PRINTS_ALIKE;
+    else if (tailLength === 0 && (decimals === 0 || isShortest)) this.position = PRINTS_ALIKE;
     else this.position = this.#positions[decimals] ||= this.kept.add([decimals, this.mark as DecimalMark]);
     const shape = 4 * decimals + (hasExponent ? 2 : 0) + (size === 0 ? 1 : 0);
     if (this.#seenShapes[shape] === 0) this.onShape(text.slice(start, end), value);
@@ -100,6 +106,7 @@ export class QuickNumbers implements QuickReader {
 function readExponent(bytes: Uint8Array, start: number, end: number): number {
   const sign = start + 1 < end ? bytes[start + 1] : 0;
   let at = start + (sign === MINUS || sign === PLUS ? 2 : 1);
+  // Setting bit 5 makes an ASCII letter lower case.
   if ((bytes[start] | 32) !== LOWER_E || at >= end) return Number.NaN;
   let exponent = 0;
   for (; at < end; at++) {
@@ -121,6 +128,7 @@ function productError(a: number, b: number): number {
   return aHigh * bHigh - a * b + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
 }
 
+/** The first 26 significant bits, by Veltkamp's splitting. */
 function highHalf(value: number): number {
   const spread = value * (2 ** 27 + 1);
   return spread - (spread - value);

@@ -1,9 +1,12 @@
 import type { Format } from "../../../bindings/data/column.js";
 
-/** A text that is what its value prints as. */
+/** The position of a text that equals `String(value)`, and so need not be kept. */
 export const PRINTS_ALIKE = 0;
-/** A text that no format gives back. */
+/** The position of a text that no format reproduces, and so is kept whole. */
 export const UNFORMATTED = -1;
+
+export const SPACE = 32;
+export const ZERO = 48;
 
 /** ASCII text, with its bytes, which are faster to scan. */
 export interface Block {
@@ -13,13 +16,13 @@ export interface Block {
 
 /** Reads the usual texts of one kind of value as the general reader would, but without a string for each. */
 export interface QuickReader {
-  /** The position of the latest text's format, `PRINTS_ALIKE` or `UNFORMATTED`. */
+  /** The position in `KeptSpellings` of the latest text's format, `PRINTS_ALIKE` or `UNFORMATTED`. */
   readonly position: number;
   /** The value of a stretch of `block`, or `NaN` for one that it leaves to the general reader. */
   read(block: Block, start: number, end: number): number;
 }
 
-/** What a table will keep of a column's texts, gathered as JSON. */
+/** The texts and formats from which a table reproduces a column's cells, gathered as JSON. */
 export class KeptSpellings {
   count = 0;
   readonly #parts: string[] = [];
@@ -45,6 +48,6 @@ export class KeptSpellings {
 
 /** -1 for any other character. */
 export function digitAt(bytes: Uint8Array, at: number): number {
-  const digit = bytes[at] - 48;
+  const digit = bytes[at] - ZERO;
   return digit >= 0 && digit <= 9 ? digit : -1;
 }

@@ -2,13 +2,12 @@
 // shape, and the general reader is asked once for each.
 
 import type { DecimalMark } from "../../../bindings/data/written-numbers.js";
-import { type Block, digitAt, type QuickReader, UNFORMATTED } from "./reader.js";
+import { type Block, digitAt, type QuickReader, UNFORMATTED, ZERO } from "./reader.js";
 
-/** Whole numbers below this are exact, and are no codes. */
+/** Whole numbers below this are exact, and too short to be codes. */
 const LIMIT = 1e15;
-const ZERO = 48;
 
-/** The shapes that begin alike, by their next byte. Every digit counts as 1, but for a 0 that comes first. */
+/** A trie of shapes, by byte. Every digit counts as 1, except a leading 0, which marks a code. */
 interface Shapes {
   readonly next: (Shapes | undefined)[];
   /** For the shape that ends here, what its digits are divided by, with its sign. `NaN` if it is not read. */
@@ -49,7 +48,7 @@ export class ShapedNumbers implements QuickReader {
   #divisorOf(cell: string): number {
     const decimals = cell.split(this.mark)[1]?.replace(/\D/g, "").length ?? 0;
     if (cell !== cell.trim() || /e[+-]?\d/i.test(cell) || decimals > 15) return Number.NaN;
-    // Zero is read whatever its unit, so it would not vouch for its shape.
+    // The last digit is made 1, because the general reader accepts a zero with any unit, and a zero shows no sign.
     const value = this.readNumber(cell.replace(/\d(?=\D*$)/, "1"));
     return value === undefined ? Number.NaN : Math.sign(value) * Number(`1e${decimals}`);
   }

@@ -1,13 +1,12 @@
-// Reads timestamps by parting the clock from the rest. Many cells share the day before the clock and the zone after it,
+// Reads timestamps by separating the clock from the rest. Many cells share the day before the clock and the zone after it,
 // so the general reader reads those once, in whatever way they are written, and only the clock is read here.
 
-import { type Block, digitAt, type KeptSpellings, type QuickReader, UNFORMATTED } from "./reader.js";
+import { type Block, digitAt, type KeptSpellings, type QuickReader, SPACE, UNFORMATTED } from "./reader.js";
 
 const HOUR = 3_600_000;
 const COLON = 58;
 const POINT = 46;
 const COMMA = 44;
-const SPACE = 32;
 const UPPER_T = 84;
 /** Keeps a hash a small integer on every engine. */
 const HASH_MASK = 2 ** 30 - 1;
@@ -35,6 +34,7 @@ export class QuickTimestamps implements QuickReader {
   position = UNFORMATTED;
   /** By a hash. Of two that share one, the later is kept. */
   readonly #days = new Map<number, Day>();
+  /** The bytes of each day's first timestamp, to confirm a match of hashes. */
   #known = new Uint8Array(1024);
   #knownLength = 0;
 
@@ -74,6 +74,7 @@ export class QuickTimestamps implements QuickReader {
     if (!isUsual || clockEnd - colon > LONGEST_CLOCK.length) return Number.NaN;
     if (clockEnd < end && bytes[clockEnd] === COMMA) return Number.NaN;
 
+    // Packs where the clock starts, its length after the hours (below 32), and the hours' digits (1 or 2).
     const layout = 128 * (clockStart - start) + 4 * (clockEnd - colon) + colon - clockStart;
     const hash = hashOf(bytes, clockEnd, end, hashOf(bytes, start, clockStart, layout));
     let day = this.#days.get(hash);

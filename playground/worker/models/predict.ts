@@ -1,7 +1,7 @@
 // Predicts the rows of a second file.
 
 import type { CsvOptions } from "../../../addons/csv/index.js";
-import { csvHeader, csvRows, type OutputColumn, withFreeNames } from "../../../addons/csv/write.js";
+import { csvHeader, type OutputColumn, rowChunks, withFreeNames } from "../../../addons/csv/write.js";
 import { formatShare } from "../../../addons/plot/draw/numbers.js";
 import { counted } from "../../../bindings/base/text.js";
 import { hasNames } from "../../../bindings/data/table.js";
@@ -32,8 +32,6 @@ export interface Predictions {
 const SHOWN_COLUMNS = 12;
 /** More classes get no column of probabilities each. */
 const MOST_CLASSES = 100;
-/** About this many cells are written at a time. */
-const WRITTEN_CELLS = 2 ** 16;
 
 const latest = new Latest<Table>();
 
@@ -88,9 +86,5 @@ function withTrainingNames(table: Table, { table: { names: all }, target }: Stud
 }
 
 function csvOf(columns: readonly OutputColumn[], rowCount: number): Blob {
-  const step = Math.ceil(WRITTEN_CELLS / columns.length);
-  const parts = [csvHeader(columns)];
-  for (let start = 0; start < rowCount; start += step)
-    parts.push(csvRows(columns, start, Math.min(start + step, rowCount)));
-  return new Blob(parts, { type: "text/csv" });
+  return new Blob([csvHeader(columns), ...rowChunks(columns, rowCount)], { type: "text/csv" });
 }
