@@ -24,14 +24,32 @@ export function aList(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...items.map((item) => item.trim())];
 }
 
-/** `column=value` pairs, or one value for every column. */
-function byColumn(text: string, earlier: unknown): unknown {
-  if (!text.includes("=")) return text;
-  const pairs = Array.from(text.matchAll(/(.+?)=(,|[^,=]*)(?:,|$)/g), ([, name, value]) => [
-    name.trim(),
-    value,
-  ]);
-  return { ...(typeof earlier === "object" && earlier), ...Object.fromEntries(pairs) };
+/** As `aList`, with each item read by `aValue`. */
+export function aValueList(text: string, earlier: readonly unknown[] = []): unknown[] {
+  return [...earlier, ...(text.startsWith("[") ? (aValue(text) as unknown[]) : aList(text).map(aValue))];
+}
+
+/** As `aList`. It refuses `column=text`, which other flags take, and which would match no cell here. */
+function missingTexts(text: string, earlier?: readonly string[]): string[] {
+  if (/^\{|^[^[=].*=/.test(text)) {
+    throw new InvalidArgumentError(
+      `It applies to every column. For a text that has =, write a list, as in '["a=b"]'.`,
+    );
+  }
+  return aList(text, earlier);
+}
+
+/** `column=value` pairs, or one value for every column. A value may be a comma. */
+function byColumn(text: string, earlier?: string | Settings): string | Settings {
+  const matches = [...text.matchAll(/(.+?)=(,|[^,=]*)(?:,|$)/g)];
+  if (matches.length === 0 && typeof earlier !== "object") return text;
+  if (typeof earlier === "string" || matches.map(([pair]) => pair).join("") !== text) {
+    throw new InvalidArgumentError("Write every item as column=value, or give one value alone.");
+  }
+  return {
+    ...(earlier as Settings),
+    ...Object.fromEntries(matches.map(([, name, value]) => [name.trim(), value])),
+  };
 }
 
 function aSetting(text: string, earlier: Settings = {}): Settings {
@@ -63,18 +81,21 @@ function readingFlags(): Option[] {
   ): Option =>
     parse ? new Option(flags, description).argParser(parse as never) : new Option(flags, description);
   return [
-    choiceFlag("--on-invalid <what>", "what a cell that does not fit its column is", ["error", "missing"]),
-    flag("--missing <texts>", "more texts that mean a missing value, as in n.a.,-999", aList),
+    choiceFlag("--on-invalid <what>", "what to do with a cell that does not fit its column", [
+      "error",
+      "missing",
+    ]),
+    flag("--missing <texts>", "more texts that mean a missing value, as in n.a.,-999", missingTexts),
     flag("--types <column=type>", "read columns as number, text, boolean or date", byColumn),
     flag("--decimal <mark>", "the decimal mark, or column=mark", byColumn),
     flag("--date-order <order>", "dmy, mdy or ymd, or column=order", byColumn),
     flag("--durations <form>", "whether 22:28 is m:ss or h:mm, or column=form", byColumn),
     flag("--first-year <year>", "the earliest year that two digits can mean", aValue),
     flag("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)"),
-    flag("--delimiter <character>", "what parts the cells, or tab", (text) =>
+    flag("--delimiter <character>", "the character between cells, or tab", (text) =>
       text.replace(/^(tab|\\t)$/, "\t"),
     ),
-    flag("--quote <character>", "what encloses cells"),
+    flag("--quote <character>", "the character that encloses cells"),
     flag("--no-quote", "quotes are ordinary text"),
     flag("--header", "the first row names the columns"),
     flag("--no-header", "the first row is data; the columns are x0, x1 and so on"),
@@ -110,7 +131,11 @@ export function withOutputFlags(command: Command, json = "print the result as JS
     .option("-q, --quiet", "print no progress and no notes");
 }
 
-export const THREADS = ["--threads <count>", "how many to work on (default: one per core)", aValue] as const;
+export const THREADS = [
+  "--threads <count>",
+  "how many threads to use (default: one per core)",
+  aValue,
+] as const;
 
 /** The flags of every command that learns from a file. */
 export interface TrainingFlags extends CsvOptions, OutputFlags {
@@ -137,7 +162,7 @@ export function withTrainingFlags(
     .optionsGroup("The data:")
     .requiredOption("-t, --target <column>", "the column to predict")
     .addOption(
-      choiceFlag("--task <task>", "by default, what the target shows", ["classification", "regression"]),
+      choiceFlag("--task <task>", "by default, inferred from the target", ["classification", "regression"]),
     )
     .option("--columns <columns>", "use only these, as in age,city", aList)
     .option("--drop <columns>", "leave these out", aList)
@@ -145,7 +170,7 @@ export function withTrainingFlags(
     .option("--groups <column>", "hold out the rows that share its value together")
     .option("--time <column>", "fit on earlier rows and score later ones")
     .optionsGroup("The model:")
-    .option("--seed <number>", "for all that is random (default: 0)", aValue)
+    .option("--seed <number>", "the seed of every random choice (default: 0)", aValue)
     .option(...THREADS)
     .option("--redis <url>", "spread the fits over the processes of coppice worker on this Redis");
 }

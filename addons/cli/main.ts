@@ -2,6 +2,6 @@
 import { run } from "./program.js";
 
 const { code, signal } = await run(process.argv.slice(2), process);
-// Dying of the signal tells a calling script to stop too.
+// Ending by the signal itself tells a calling script to stop too.
 if (signal) process.kill(process.pid, signal);
 process.exitCode = code;

@@ -1,4 +1,4 @@
-// The command `coppice`: its subcommands, and how their ends become exit codes.
+// The command `coppice`: its subcommands, and how errors become exit codes.
 
 import { createRequire } from "node:module";
 import { constants } from "node:os";
@@ -14,7 +14,7 @@ import { addSelect } from "./commands/select.js";
 import { addWorker } from "./commands/worker.js";
 import { withExamples } from "./flags.js";
 import { type Host, type StopSignal, Terminal } from "./terminal.js";
-import { inFlags } from "./wording.js";
+import { inFlags, showPath } from "./wording.js";
 
 /** Each adds one subcommand. It imports what does the work only when it runs, so that `--help` is quick. */
 const COMMANDS: readonly ((program: Command, terminal: Terminal) => void)[] = [
@@ -71,7 +71,7 @@ export async function run(args: readonly string[], host: Host): Promise<Exit> {
   }
 }
 
-/** Tells the user what went wrong, and returns the exit code. A fault of the program itself is thrown on. */
+/** Tells the user what went wrong, and returns the exit code. A fault of the program itself is rethrown. */
 function explain(error: unknown, command: Command, terminal: Terminal): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : MISUSE;
   if (error instanceof CoppiceError) {
@@ -79,10 +79,10 @@ function explain(error: unknown, command: Command, terminal: Terminal): number {
     return error.code === "INVALID_OPTION" ? MISUSE : FAILURE;
   }
   const { code, errno, path } = error as NodeJS.ErrnoException;
-  // The reader has had enough, as `head` does.
+  // The reader of the output has closed it, as `head` does.
   if (code === "EPIPE") return 0;
   const [, reason] = getSystemErrorMap().get(errno ?? 0) ?? [];
   if (reason === undefined) throw error;
-  terminal.warn(`error: ${path === undefined ? "" : `${JSON.stringify(path)}: `}${reason}.`);
+  terminal.warn(`error: ${path === undefined ? "" : `${showPath(path)}: `}${reason}.`);
   return FAILURE;
 }

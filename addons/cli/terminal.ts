@@ -14,7 +14,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export type StopSignal = (typeof SIGNALS)[number];
 
-/** Keeps a file's text from steering the terminal. */
+/** Removes control characters, so that a file's text cannot send escape sequences to the terminal. */
 export function printable(text: string): string {
   return text.replace(/(?!\n)\p{Cc}/gu, " ");
 }
@@ -43,7 +43,7 @@ export class Terminal {
     });
   }
 
-  /** A line for the user that is no result. */
+  /** A line on standard error, unless `--quiet` is set. */
   note(line: string): void {
     if (!this.isQuiet) this.warn(line);
   }

@@ -3,7 +3,7 @@
 import type { Command } from "commander";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { reword } from "../../bindings/base/reword.js";
-import { aList } from "./flags.js";
+import { withoutPassword } from "../../bindings/base/text.js";
 
 const TERMS = {
   "y is continuous, use a regressor": "the target is an amount, pass --task regression",
@@ -40,7 +40,7 @@ export function inFlags(message: string, command: Command): string {
     const [flag] = flags;
     if (flag && values.length === 0) return flag.long;
     // The reader's list `missing` is not the linear models' option of that name.
-    if (flag?.parseArg === aList && !Array.isArray(values[0])) return undefined;
+    if (key === "missing" && flag && !Array.isArray(values[0])) return undefined;
     if (flag) {
       const spell = (value: unknown): string =>
         typeof value === "boolean"
@@ -72,6 +72,11 @@ export function quoted(word: string): string {
 /** Names as the value of a flag that takes a list. */
 export function listed(...names: string[]): string {
   return quoted(names.some((name) => /^\[|,/.test(name)) ? JSON.stringify(names) : names.join());
+}
+
+/** A path as it stands in a message. Unlike `show`, it is never shortened. */
+export function showPath(path: string): string {
+  return JSON.stringify(withoutPassword(path));
 }
 
 /** An error in how the command was called. */

@@ -62,6 +62,16 @@ describe("segment", () => {
     expect(await output(line)).toMatch(/Share of false.*> 39 +200 +25\.0%.*= 0 +5 +0\.0%/s);
   });
 
+  test("takes lists as JSON too, and null for no trend", async () => {
+    const line = `segment ${scratch()("a.csv", rows)} -t cost --by age`;
+    expect((await json(`${line} --cuts [20,39] --cuts 60`)).segments[0].cuts).toEqual([20, 39, 60]);
+    const zigzag = times(400, (i) => ({ x: i % 4, y: 10.5 * (i % 2) }));
+    const { segments } = await json(
+      `segment ${scratch()("b.csv", zigzag)} -t y --task regression --by x --monotonic null`,
+    );
+    expect(segments[0].cuts).toEqual([0.5, 1.5, 2.5]);
+  });
+
   test("says that a model for each segment pays where the slopes differ", async () => {
     const { heldOut } = await json(
       `segment ${scratch()("a.csv", rows)} -t cost --by age --bins 2 --model linear`,
@@ -118,7 +128,7 @@ describe("export", () => {
   );
 });
 
-test.each(["fit", "predict", "select", "segment", "export"])(
+test.each(["fit", "predict", "select", "segment", "export", "worker"])(
   "the help of %s has examples whose flags it lists",
   async (name) => {
     const [flags, examples] = (await output(`${name} --help`)).split("Examples:");
@@ -132,5 +142,10 @@ test.each([
   ["fit a.csv", "--target"],
   ["fit a.csv -t y --modle tree", "Did you mean --model?"],
   ["fit a.csv -t y --set depth", "name=value"],
+  ["fit a.csv -t y --types a=text,b", "every item as column=value"],
+  ["fit a.csv -t y --decimal , --decimal a=.", "every item as column=value"],
+  ["fit a.csv -t y --decimal a=. --decimal ,", "every item as column=value"],
+  ["fit a.csv -t y --missing age=-999", "applies to every column"],
+  ["segment a.csv -t y --by a --cuts [1,", "is not JSON"],
   ["segment a.csv -t y --plot p.svg", "Name it with --by"],
 ])("%s is a misuse", (line, message) => expectFailure(line, 2, message));

@@ -45,6 +45,9 @@ test.each([
   expectFailure(`${FIT} ${flags}`, code, message, { input: PLAIN }),
 );
 
+test("a queue's URL in place of a file keeps its password", () =>
+  expectFailure("fit redis://:secret@queue -t y", 1, '"redis://***@queue": no such file'));
+
 describe("another front end's words", () => {
   const LABELS = {
     onInvalid: "Invalid cells",

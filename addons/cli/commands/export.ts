@@ -13,14 +13,18 @@ export function addExport(program: Command, terminal: Terminal): void {
     .argument("<model>", MODEL_FILE)
     .optionsGroup("Output:")
     .addOption(
-      choiceFlag("--to <format>", "by default, what the ending of --out shows", ["onnx", "sql", "compact"]),
+      choiceFlag("--to <format>", "by default, inferred from the ending of --out", [
+        "onnx",
+        "sql",
+        "compact",
+      ]),
     )
     .option("-o, --out <file>", "by default, standard output");
   withOutputFlags(command, "describe the file that was written, as JSON")
     .optionsGroup("SQL:")
     .addOption(choiceFlag("--dialect <name>", "the database", ["duckdb", "postgresql", "sqlite", "spark"]))
     .option("--table <name>", "the table or view to score, as in shop.orders")
-    .option("--coverage <share>", "that of a model's intervals (default: 0.9)", aValue);
+    .option("--coverage <share>", "the coverage of a model's intervals (default: 0.9)", aValue);
   withExamples(
     withImportFlags(command),
     "coppice export sales.coppice --out sales.onnx",

@@ -23,7 +23,7 @@ export function addFit(program: Command, terminal: Terminal): void {
     .addOption(setFlag("an option of the model, as in maxDepth=5"))
     .option("--intervals", "let a regressor give prediction intervals; takes five more fits")
     .option("--no-date-parts", "do not add each date's year, month, day, weekday and hour")
-    .option("--no-refit", "save the model that was scored, and spare the second fit")
+    .option("--no-refit", "save the model that was scored, and skip the second fit")
     .optionsGroup("Output:")
     .option("-o, --out <file>", "the model (default: sales.coppice for sales.csv)")
     .option("--report <file>", "the report (default: beside the model, as sales.report.html)")

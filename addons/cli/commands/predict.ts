@@ -24,8 +24,12 @@ export function addPredict(program: Command, terminal: Terminal): void {
     .option("--keep <columns>", "copy these from the file, as in id,name", aList)
     .option("--keep-all", "copy all of them")
     .option("--probabilities", "the probability of each class")
-    .option("--intervals", "a range for each number, from a model that was fitted with --intervals")
-    .option("--coverage <share>", "the share of rows that their range is to hold (default: 0.9)", aValue)
+    .option("--intervals", "an interval for each prediction, from a model that was fitted with --intervals")
+    .option(
+      "--coverage <share>",
+      "the share of true values that the intervals should hold (default: 0.9)",
+      aValue,
+    )
     .option("--reasons", "the columns that did most for each prediction")
     .option("--top <count>", "how many reasons (default: 3)", aValue)
     .option("--background <file>", "typical rows, which the reasons of a compact or ONNX model need")

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import {
-  aList,
   aValue,
+  aValueList,
   modelFlag,
   setFlag,
   withExamples,
@@ -23,9 +23,12 @@ export function addSegment(program: Command, terminal: Terminal): void {
   withTrainingFlags(command)
     .option("--by <column>", "the column to cut (default: each in turn)")
     .option("--bins <count>", "the most segments, or auto (default: 5)", aValue)
-    .option("--cuts <values>", "your own cuts, as in 25,40,65", aList)
-    .option("--special-values <values>", "values that get segments of their own, as in -999", aList)
-    .option("--monotonic <trend>", "increasing, decreasing, peak, valley or auto; null for any", aValue)
+    .option("--cuts <values>", "your own cuts, as in 25,40,65", aValueList)
+    .option("--special-values <values>", "values that get segments of their own, as in -999", aValueList)
+    .option(
+      "--monotonic <trend>",
+      "increasing, decreasing, peak, valley, auto or simplest (the default); null for any",
+    )
     .option("--min-bin-share <share>", "the least share of the rows in a segment", aValue)
     .option("--positive <class>", "the class whose share is shown (default: the last)")
     .addOption(modelFlag("fit this for each segment of --by"))

@@ -23,7 +23,7 @@ export function addSelect(program: Command, terminal: Terminal): void {
   withTrainingFlags(command, "columns to select whatever they add")
     .option("--count <count>", "how many to keep, or best for the highest score", aValue)
     .addOption(
-      choiceFlag("--search <kind>", "forward, the default, passes over near-copies", ["forward", "ranking"]),
+      choiceFlag("--search <kind>", "forward, the default, skips near-copies", ["forward", "ranking"]),
     )
     .option("--tolerance <share>", "how much of the best score's lead to give up (default: 0.01)", aValue)
     .option("--scoring <metric>", "such as neg_log_loss (default: roc_auc or r2)")

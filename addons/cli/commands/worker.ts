@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { type Command, Option } from "commander";
+import { aValue, withExamples } from "../flags.js";
 import type { Terminal } from "../terminal.js";
 
 interface Flags {
@@ -11,39 +12,38 @@ interface Flags {
   readonly lockDuration?: number;
 }
 
-const EXAMPLES = `
-Examples:
-  coppice worker --redis redis://127.0.0.1:6379
-  COPPICE_REDIS_URL=rediss://:password@queue.example.com coppice worker --folder /data
-
-It needs the packages bullmq and ioredis. Ctrl-C hands its running tasks back to the queue.`;
-
 export function addWorker(program: Command, terminal: Terminal): void {
   const redis = new Option(
     "--redis <url>",
     "where Redis is; the variable keeps a password out of the list of processes",
   );
-  program
+  const command = program
     .command("worker")
     .summary("do the tasks that other machines send through Redis")
-    .description("Do the tasks of fits that other machines send through Redis.")
+    .description(
+      "Does the tasks of fits that other machines send through Redis. It needs the packages bullmq and ioredis. " +
+        "Ctrl-C hands its running tasks back to the queue.",
+    )
     .addOption(redis.env("COPPICE_REDIS_URL").makeOptionMandatory())
-    .option("--threads <count>", "how many tasks to do at once (default: one per core)", Number)
+    .option("--threads <count>", "how many tasks to do at once (default: one per core)", aValue)
     .option("--folder <path>", "the folder under which fitFiles may read (default: none)")
     .option(
       "--lock-duration <ms>",
       "how long it may be silent before others take its tasks (default: 10000)",
-      Number,
-    )
-    .addHelpText("after", EXAMPLES)
-    .action(async ({ redis: url, threads, folder, lockDuration }: Flags) => {
-      const { startWorker } = await import("../../queue/index.js");
-      const onError = ({ message }: Error): void => terminal.warn(message);
-      const worker = await startWorker({ url, threads, folder, lockDuration, onError });
-      await terminal.interruptible((signal) => {
-        terminal.note(`Waiting for tasks from ${new URL(url).host}.`);
-        return once(signal, "abort");
-      });
-      await worker.close();
+      aValue,
+    );
+  withExamples(
+    command,
+    "coppice worker --redis redis://127.0.0.1:6379",
+    "COPPICE_REDIS_URL=rediss://:password@queue.example.com coppice worker --folder /data",
+  ).action(async ({ redis: url, threads, folder, lockDuration }: Flags) => {
+    const { startWorker } = await import("../../queue/index.js");
+    const onError = ({ message }: Error): void => terminal.warn(message);
+    const worker = await startWorker({ url, threads, folder, lockDuration, onError });
+    await terminal.interruptible((signal) => {
+      terminal.note(`Waiting for tasks from ${new URL(url).host}.`);
+      return once(signal, "abort");
     });
+    await worker.close();
+  });
 }

@@ -6,12 +6,9 @@ import { access, constants, open, realpath, rename, rm, stat } from "node:fs/pro
 import { basename, dirname, join, resolve } from "node:path";
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import type { Terminal } from "../terminal.js";
-import { misuse } from "../wording.js";
+import { misuse, showPath } from "../wording.js";
 
 export type Write = (content: string | Uint8Array) => Promise<void>;
-
-/** A path as it stands in a message. */
-export const named = (path: string): string => JSON.stringify(path);
 
 export class Outputs {
   private constructor(
@@ -29,20 +26,20 @@ export class Outputs {
     const outputs = new Outputs(terminal, force);
     const files = (list: typeof paths): string[] =>
       list.flatMap((path) => (path && path !== "-" ? path : []));
-    // An input that is not there is the first thing to say.
+    // A missing input is reported before any fault of the outputs.
     const sources = await Promise.all(files(inputs).map((path) => stat(path)));
     const folder = files(inputs).find((_, i) => sources[i].isDirectory());
-    if (folder) throw misuse(`${named(folder)} is a folder. Name a file in it.`);
+    if (folder) throw misuse(`${showPath(folder)} is a folder. Name a file in it.`);
     const taken = new Set<string>();
     for (const path of files(paths)) {
       const found = await statIfThere(path);
-      if (found?.isDirectory()) throw misuse(`${named(path)} is a folder. Name a file in it.`);
+      if (found?.isDirectory()) throw misuse(`${showPath(path)} is a folder. Name a file in it.`);
       if (found && !found.isFile()) continue;
       if (sources.some(({ dev, ino }) => dev === found?.dev && ino === found.ino)) {
-        throw misuse(`${named(path)} is this command's input. Write to another file.`);
+        throw misuse(`${showPath(path)} is this command's input. Write to another file.`);
       }
       if (taken.has(resolve(path)))
-        throw misuse(`${named(path)} is named for two outputs. Give each its own.`);
+        throw misuse(`${showPath(path)} is named for two outputs. Give each its own.`);
       taken.add(resolve(path));
       outputs.#refuseToOverwrite(path, found);
       await access(dirname(path), constants.W_OK);
@@ -81,7 +78,7 @@ export class Outputs {
     if (!found || this.mayOverwrite) return;
     throw new CoppiceError(
       "INVALID_INPUT",
-      `${named(path)} exists. Pass --force to overwrite it, or name another file.`,
+      `${showPath(path)} exists. Pass --force to overwrite it, or name another file.`,
     );
   }
 }

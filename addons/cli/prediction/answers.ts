@@ -90,9 +90,9 @@ function estimatorAnswer(model: Estimator, flags: AnswerFlags, background: Table
     if (model instanceof Scorecard) columns.push({ name: "points", cells: model.predictPoints(X) });
     if (probabilities) {
       const classifier = model as Classifier;
-      const chances = isSmall ? classifier.predictProba(X) : await classifier.predictProbaAsync(X, options);
-      for (const label of chances.classes)
-        columns.push({ name: `probability_${label}`, cells: chances.forClass(label) });
+      const proba = isSmall ? classifier.predictProba(X) : await classifier.predictProbaAsync(X, options);
+      for (const label of proba.classes)
+        columns.push({ name: `probability_${label}`, cells: proba.forClass(label) });
     }
     if (intervals) {
       const { lower, upper } = (model as ConformalRegressor).predictInterval(X, { coverage });

@@ -62,8 +62,8 @@ function converter(
     }
     return (model) => `${toSql(model as Estimator, { dialect, table: table.split("."), coverage })}\n`;
   }
-  const stray = (["dialect", "table", "coverage"] as const).find((flag) => flags[flag] !== undefined);
-  if (stray) throw misuse(`--${stray} is for --to sql.`);
+  const sqlFlag = (["dialect", "table", "coverage"] as const).find((flag) => flags[flag] !== undefined);
+  if (sqlFlag) throw misuse(`--${sqlFlag} is for --to sql.`);
   return (model) =>
     format === "onnx" ? toOnnx(withoutWrappers(model, terminal)) : saveModel(model, { compact: true });
 }

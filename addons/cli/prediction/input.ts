@@ -1,8 +1,7 @@
-// Reads each part of a file as the model's columns, so that the parts together fare as the whole file would.
+// Reads each part of a file as the model's columns, so that the parts together give what the whole file would.
 
 import { foldText, show, showList } from "../../../bindings/base/text.js";
-import type { Column } from "../../../bindings/data/column.js";
-import { columnValues } from "../../../bindings/data/column.js";
+import { type Column, columnValues } from "../../../bindings/data/column.js";
 import { ColumnIndex } from "../../../bindings/data/names.js";
 import type { Schema } from "../../../bindings/data/schema.js";
 import { SOURCE } from "../../../bindings/data/source.js";
@@ -33,7 +32,7 @@ export class ModelInput {
   readonly #folds: ReadonlySet<string>;
   /** What earlier parts showed of the file's notation. */
   #passes: Pass[] = [];
-  /** The text columns in which no category of the model's has come yet, each with the first other text. */
+  /** The text columns that have had none of the model's categories so far, each with its first text. */
   readonly #unmatched = new Map<number, string | undefined>();
 
   /** `kept` names the columns that are copied to the output. */
@@ -42,6 +41,7 @@ export class ModelInput {
     private readonly kept: readonly string[] | "all",
   ) {
     this.#folds = new Set(schema.names.map(fold));
+    // A column whose rare words were pooled in training is expected to have unknown ones.
     schema.fields.forEach((field, j) => {
       if (field.categories.length > 0 && (field.poolsWords ?? !field.pooled))
         this.#unmatched.set(j, undefined);
@@ -63,8 +63,8 @@ export class ModelInput {
 
   features(part: Table): Table {
     const { schema } = this;
-    // A file without a header gave its columns these names when the model was fitted on it.
-    const isByStandIns =
+    // A model that was fitted on a file without a header knows its columns as x0, x1 and so on. `select` makes those real names.
+    const hasPositionalNames =
       !hasNames(part) && schema.hasNames && schema.names.every((name) => part.names.includes(name));
     if (!schema.hasNames && part.names.length !== schema.names.length) {
       throw misuse(
@@ -72,7 +72,10 @@ export class ModelInput {
           "List the model's columns in order with --columns.",
       );
     }
-    const columns = schema.readColumns((isByStandIns ? part.select(part.names) : part)[SOURCE], this.#passes);
+    const columns = schema.readColumns(
+      (hasPositionalNames ? part.select(part.names) : part)[SOURCE],
+      this.#passes,
+    );
     this.#passes = firstOfEachKind(this.#passes);
     for (const [j, first] of this.#unmatched) {
       const known = new Set(schema.fields[j].categories);
@@ -104,11 +107,12 @@ export class ModelInput {
   }
 }
 
+/** Names that `Schema` would match have the same fold. */
 function fold(name: string): string {
   return foldText(name).replaceAll("_", "");
 }
 
-/** One pass of each finding says all that many would. */
+/** Keeps the list short. The check of notation needs only one pass with each combination of findings. */
 function firstOfEachKind(passes: readonly Pass[]): Pass[] {
   const kinds = new Map<string, Pass>();
   for (const pass of passes) {

@@ -8,9 +8,8 @@ import { type Component, loadModel } from "../../../bindings/index.js";
 import { fromLightgbm, fromXgboost } from "../../import/index.js";
 import { fromOnnx } from "../../onnx/index.js";
 import type { ImportFlags, Settings } from "../flags.js";
-import { named } from "../output/file.js";
 import type { Terminal } from "../terminal.js";
-import { misuse } from "../wording.js";
+import { misuse, showPath } from "../wording.js";
 
 const IMPORTERS: Readonly<Record<string, (bytes: Uint8Array, options: Settings) => Component>> = {
   onnx: fromOnnx,
@@ -36,7 +35,7 @@ export async function openModel(
   throw new CoppiceError(
     "INVALID_MODEL",
     identity
-      ? `${named(path)} is ${identity.name}. ${identity.remedy}.`
-      : `${named(path)} is no model of Coppice, XGBoost, LightGBM or ONNX. The model comes first, and then the data.`,
+      ? `${showPath(path)} is ${identity.name}. ${identity.remedy}.`
+      : `${showPath(path)} is not a model of Coppice, XGBoost, LightGBM or ONNX. The model comes first, and then the data.`,
   );
 }

@@ -16,7 +16,7 @@ export interface ReasonOptions extends AsyncOptions {
   readonly background: Table | null;
 }
 
-/** For a class, the columns that speak most for it. For a number, those that move it most, up or down. */
+/** For a class, the columns that most support it. For a number, those that move it most, up or down. */
 export async function reasonColumns(
   model: Estimator,
   X: Table,
@@ -37,16 +37,16 @@ export async function reasonColumns(
       );
     }
   } else {
-    const isOfClasses = model.task === "classification";
-    for (const label of isOfClasses ? new Set(Array.from(predicted)) : [null]) {
+    const isClassifier = model.task === "classification";
+    for (const label of isClassifier ? new Set(Array.from(predicted)) : [null]) {
       const rows = allRows(X.rowCount).filter((row) => label === null || predicted[row] === label);
       const { values, features } = await shapValuesAsync(model, X.take(rows), { ...options, class: label });
       for (const [i, row] of rows.entries()) {
         const all = Array.from(values.row(i), (effect, j) => [features[j], effect] as const);
-        const counting = all.filter(([, effect]) => (isOfClasses ? effect > 0 : effect !== 0));
+        const relevant = all.filter(([, effect]) => (isClassifier ? effect > 0 : effect !== 0));
         put(
           row,
-          counting.sort(([, a], [, b]) => Math.abs(b) - Math.abs(a)),
+          relevant.sort(([, a], [, b]) => Math.abs(b) - Math.abs(a)),
         );
       }
     }

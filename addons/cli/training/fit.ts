@@ -13,6 +13,7 @@ import {
   type Table,
 } from "../../../bindings/index.js";
 import { stateOf, withState } from "../../../bindings/models/base/model.js";
+import { AUTO_PARTS, partName } from "../../../bindings/models/preprocessing/date-features.js";
 import type { ModelName, TrainingFlags } from "../flags.js";
 import { figure, table } from "../output/text.js";
 import type { Terminal } from "../terminal.js";
@@ -94,10 +95,7 @@ export async function fit(file: string, flags: FitFlags, terminal: Terminal): Pr
 /** Adds the parts of each date, unless the file has such columns already. The date stays, for trends. */
 function dateStep(X: Table): DateFeatures | null {
   const hasParts = (name: string): boolean =>
-    X.names.some(
-      (other) =>
-        other.startsWith(name) && /^_(year|month|day|weekday|timeOfDay)$/.test(other.slice(name.length)),
-    );
+    AUTO_PARTS.some((part) => X.names.includes(partName({ name }, part)));
   const columns = columnsOf(X).flatMap(({ name, type }) => (type === "date" && !hasParts(name) ? name : []));
   return columns.length > 0 ? new DateFeatures({ columns, keepOriginal: true }) : null;
 }

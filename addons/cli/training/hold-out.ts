@@ -1,7 +1,7 @@
 // Sets a fifth of the rows aside, fits on the rest and scores the fit.
 
 import { CoppiceError } from "../../../bindings/base/errors.js";
-import { counted, grouped, show } from "../../../bindings/base/text.js";
+import { counted, show } from "../../../bindings/base/text.js";
 import { takeRows } from "../../../bindings/data/list.js";
 import { readRelations, Timeline } from "../../../bindings/data/relations.js";
 import type { Estimator } from "../../../bindings/index.js";
@@ -12,7 +12,7 @@ import type { TrainingFlags } from "../flags.js";
 import { decimals, figure, table } from "../output/text.js";
 import type { Rows, Study } from "./study.js";
 
-const PARTS = 5;
+const FOLDS = 5;
 const LEAST_ROWS = 10;
 
 export interface Trial<M extends Estimator = Estimator> extends Scores {
@@ -30,12 +30,11 @@ export async function runTrial<M extends Estimator>(
 ): Promise<Trial<M>> {
   const { train, test } = holdOut(study, flags.seed ?? 0);
   const model = await learn(train, `Fitting on ${counted(train.X.rowCount, "row")}`);
-  const rows = `${grouped(test.X.rowCount)} held-out ${test.X.rowCount === 1 ? "row" : "rows"}`;
   const how = [
     flags.time !== undefined && `the latest by ${show(flags.time)}`,
     flags.groups !== undefined && `with no ${show(flags.groups)} in common with the fitted ones`,
   ];
-  const heldOut = [rows, ...how.filter(Boolean)].join(", ");
+  const heldOut = [counted(test.X.rowCount, "held-out row"), ...how.filter(Boolean)].join(", ");
   return { model, test, heldOut, ...scoreWithBaseline(model, train.y, test, study.classes) };
 }
 
@@ -51,18 +50,18 @@ function holdOut(study: Study, seed: number): { train: Rows; test: Rows } {
   const relations = readRelations({ groups, time }, X.rowCount);
   if (time) {
     const timeline = Timeline.of(X.rowCount, relations);
-    const cut = timeline.cutAt(X.rowCount - Math.round(X.rowCount / PARTS));
+    const cut = timeline.cutAt(X.rowCount - Math.round(X.rowCount / FOLDS));
     const test = timeline.rows(cut, X.rowCount);
     const train = timeline.rows(0, cut, test);
     if (train.length === 0) throw timeline.emptySide("Holding out the latest fifth", "Drop time.");
-    return { train: takeOf(study, train), test: takeOf(study, test) };
+    return { train: subset(study, train), test: subset(study, test) };
   }
-  const parts = groups ? Math.min(PARTS, new Set(groups).size) : PARTS;
-  const { train, test } = foldsFor(parts, task, seed, relations).split(X, y, groups)[parts - 1];
-  return { train: takeOf(study, train), test: takeOf(study, test) };
+  const folds = groups ? Math.min(FOLDS, new Set(groups).size) : FOLDS;
+  const { train, test } = foldsFor(folds, task, seed, relations).split(X, y, groups)[folds - 1];
+  return { train: subset(study, train), test: subset(study, test) };
 }
 
-function takeOf({ X, y, groups, time }: Rows, rows: ArrayLike<number>): Rows {
+function subset({ X, y, groups, time }: Rows, rows: ArrayLike<number>): Rows {
   return {
     X: X.take(rows as number[]),
     y: takeRows(y, rows) as TargetValues,

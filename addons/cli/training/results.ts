@@ -1,4 +1,4 @@
-// What the commands that learn from a file leave behind: files, and a result to read or to parse.
+// The output of the commands that learn from a file: saved files, and a result as text or JSON.
 
 import { modelReport, type ReportSection } from "../../plot/index.js";
 import type { OutputFlags } from "../flags.js";
@@ -17,7 +17,7 @@ export function checkSavedFiles(
   flags: OutputFlags,
 ): Promise<Outputs> {
   if (paths.includes("-"))
-    throw misuse("Standard output has the result, so - cannot take a file too. Name one.");
+    throw misuse("The result goes to standard output, so a file cannot. Give a file name in place of -.");
   return Outputs.check(terminal, paths, [input], flags);
 }
 
@@ -29,7 +29,7 @@ export async function saveFiles(
   for (const [path, content] of files) if (path) await outputs.save(path, content());
 }
 
-/** The report on the model that was scored. Its readers have no use for the notes' flags. */
+/** The report on the model that was scored. Its notes leave out the advice on flags. */
 export function reportOn(
   trial: Trial,
   study: Study,

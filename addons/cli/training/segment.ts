@@ -12,7 +12,7 @@ import {
   TreeDiscretizer,
 } from "../../../bindings/index.js";
 import { plotBins } from "../../plot/index.js";
-import { aValue, type ModelName, type TrainingFlags } from "../flags.js";
+import type { ModelName, TrainingFlags } from "../flags.js";
 import { decimals, figure, percent, table } from "../output/text.js";
 import type { Terminal } from "../terminal.js";
 import { misuse } from "../wording.js";
@@ -23,9 +23,9 @@ import { describeStudy, prepareStudy, type Study } from "./study.js";
 interface SegmentFlags extends TrainingFlags {
   readonly by?: string;
   readonly bins?: number | "auto";
-  readonly cuts?: readonly string[];
-  readonly specialValues?: readonly string[];
-  readonly monotonic?: string | null;
+  readonly cuts?: readonly unknown[];
+  readonly specialValues?: readonly unknown[];
+  readonly monotonic?: string;
   readonly minBinShare?: number;
   readonly positive?: string;
   readonly model?: ModelName;
@@ -36,13 +36,13 @@ type Segmented = SegmentedClassifier<Label, Estimator> | SegmentedRegressor<Esti
 
 export async function segment(file: string, flags: SegmentFlags, terminal: Terminal): Promise<void> {
   const { by, model: modelName } = flags;
-  const lone = (["model", "plot", "cuts"] as const).find((flag) => flags[flag] !== undefined);
-  if (lone && by === undefined) throw misuse(`--${lone} is for one column. Name it with --by.`);
-  const isAlone = by !== undefined && modelName === undefined;
+  const needsBy = (["model", "plot", "cuts"] as const).find((flag) => flags[flag] !== undefined);
+  if (needsBy && by === undefined) throw misuse(`--${needsBy} is for one column. Name it with --by.`);
+  const usesOnlyBy = by !== undefined && modelName === undefined;
   const outputs = await checkSavedFiles(terminal, [flags.out, flags.plot], file, flags);
   const study = await prepareStudy(
     file,
-    isAlone ? { ...flags, columns: [] } : flags,
+    usesOnlyBy ? { ...flags, columns: [] } : flags,
     terminal,
     modelName !== undefined,
   );
@@ -76,9 +76,10 @@ function templateOf({ task, classes }: Study, flags: SegmentFlags): TreeBinner |
   const { by, model, seed } = flags;
   const options: object = {
     nBins: flags.bins,
-    cuts: flags.cuts?.map(aValue),
-    specialValues: flags.specialValues?.map(aValue),
-    monotonic: flags.monotonic,
+    cuts: flags.cuts,
+    specialValues: flags.specialValues,
+    // A flag's parser cannot give null: commander turns that into "".
+    monotonic: flags.monotonic === "null" ? null : flags.monotonic,
     minBinShare: flags.minBinShare,
     posLabel: flags.positive === undefined ? undefined : classNamed(flags.positive, classes),
     randomState: seed,

@@ -37,7 +37,7 @@ export interface Rows {
 export interface Study extends Rows {
   readonly target: string;
   readonly task: Task;
-  /** None for amounts. */
+  /** Empty for regression. */
   readonly classes: readonly Label[];
   readonly leaks: readonly Leak[];
   readonly notes: readonly Note[];

@@ -32,7 +32,7 @@ interface DateState extends TableState {
   readonly parts: readonly (readonly DatePart[] | null)[];
 }
 
-const AUTO_PARTS: readonly DatePart[] = ["year", "month", "day", "weekday", "timeOfDay"];
+export const AUTO_PARTS: readonly DatePart[] = ["year", "month", "day", "weekday", "timeOfDay"];
 const aPartList = arrayOf(oneOf<DatePart[]>(...AUTO_PARTS, "dayOfYear"));
 
 const RULES: OptionRules<DateFeaturesOptions> = {
