@@ -9,8 +9,8 @@ import type { Note } from "./notes.js";
 const LEAST_ROWS = 20;
 /** An id that rows share has at least this many values. With fewer it is a category. */
 const LEAST_GROUPS = 20;
-/** A few rows may have been exported twice. */
-const UNIQUE_SHARE = 0.98;
+/** A few rows may lack their id, or have been exported twice. */
+const FLAWED_SHARE = 0.02;
 
 /** A series has a row for each step of time, which is no id. */
 const COUNTS_TIME =
@@ -21,23 +21,29 @@ export interface IdFinding extends Note {
 }
 
 export function judgeId({ name, type, values }: Column, hasGroups: boolean): IdFinding | undefined {
-  const isWhole = type === "number" && values.every(Number.isInteger);
-  const isText = type === "text" && !values.includes(Number.NaN);
+  const isWhole =
+    type === "number" && values.every((value) => Number.isInteger(value) || Number.isNaN(value));
+  const isText = type === "text";
   if (values.length < LEAST_ROWS || !(isWhole || isText)) return undefined;
+  const ids = values.filter((value) => !Number.isNaN(value));
+  if (ids.length < (1 - FLAWED_SHARE) * values.length) return undefined;
   const isNamed = isNamedLikeId(name);
   const isSerial = isNamed || /[a-z][^a-z](no|nr|num|number|key|code)\.?$/.test(spaced(name));
-  // Spares most columns of numbers the counting.
-  if (isWhole && !isSerial && spanOf(values) !== values.length) return undefined;
-  const distinct = new Set(values).size;
-  const isUnique = distinct >= (isNamed ? UNIQUE_SHARE : 1) * values.length;
-  const counts =
+  // Without a name to go by, numbers are ids only if they fill their range.
+  if (isWhole && !isSerial) {
+    const span = ids.reduce((a, b) => Math.max(a, b)) - ids.reduce((a, b) => Math.min(a, b)) + 1;
+    if (span < ids.length || span > values.length) return undefined;
+  }
+  const distinct = new Set(ids).size;
+  const isUnique = distinct >= (isNamed ? 1 - FLAWED_SHARE : 1) * ids.length;
+  const isCounter =
     isWhole &&
     !COUNTS_TIME.test(spaced(name)) &&
-    [0, 1].some((first) => values.every((value, row) => value === first + row));
-  if (isUnique && (isSerial || isText || counts)) {
+    [0, 1].some((first) => values.every((value, row) => value === first + row || Number.isNaN(value)));
+  if (isUnique && (isSerial || isText || isCounter)) {
     return {
       isLeftOut: true,
-      finding: `Left out ${show(name)}, which ${counts ? "only numbers the rows" : "names each row"}.`,
+      finding: `Left out ${show(name)}, which ${isCounter ? "only numbers the rows" : "names each row"}.`,
       remedy: { when: "To use it", action: "keep", columns: [name] },
     };
   }
@@ -67,10 +73,7 @@ function isNamedLikeId(name: string): boolean {
   );
 }
 
+/** In lower case, with a space between the words of a camelCase name. */
 function spaced(name: string): string {
   return name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
-}
-
-function spanOf(values: Float64Array): number {
-  return values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b)) + 1;
 }

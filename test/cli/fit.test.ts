@@ -158,6 +158,16 @@ describe("ids", () => {
     expect((await fitOn(rows, "-t price --keep n")).columns).toEqual(["n", "noise"]);
   });
 
+  test("of rows are left out even if a cell is missing, but a mostly empty column is no id", async () => {
+    const rows = sorted.map(({ noise, price }, i) => ({
+      ...(i === 9 ? { n: null, OrderID: null, name: null } : { n: i + 1, OrderID: 7 * i, name: `p${i}` }),
+      remark: i % 3 === 0 ? `r${i}` : null,
+      noise,
+      price,
+    }));
+    expect((await fitOn(rows, "-t price")).columns).toEqual(["remark", "noise"]);
+  });
+
   test("are only pointed out where they may be measurements, or are shared by rows", async () => {
     const rows = sales().map(({ price }, i) => ({ day: 1 + i, paid: 7 * i, shop_id: i % 40, price }));
     const { columns, notes } = await fitOn(rows, "-t price");
