@@ -117,9 +117,9 @@ function read(source: unknown): { bars: Bar[]; wording: Wording; keys?: Key[] } 
   );
 }
 
-/** Boosted trees lower a loss, not an impurity. */
+/** Boosted and imported trees have gains, not impurities. */
 function wordingOf(model: unknown): Wording {
-  return hasFields(model, { kind: aString }) && /^(HistGradientBoosting|AutoBoost)/.test(model.kind)
+  return hasFields(model, { kind: aString }) && /^(HistGradientBoosting|AutoBoost|Imported)/.test(model.kind)
     ? GAIN
     : IMPURITY;
 }

@@ -21,6 +21,7 @@ import {
   plotShap,
 } from "coppice/plot";
 import { describe, expect, test } from "vitest";
+import { latest } from "../import/support.js";
 import { expectClose, expectError } from "../support/expect.js";
 import { seeded, times } from "../support/random.js";
 import { cancer, letters, titanic } from "./gallery.js";
@@ -59,10 +60,17 @@ describe("plotImportances", () => {
     const ranker = new RandomForestClassifier({ nEstimators: 3 });
     const byImpurity = new FeatureSelector({ importance: "impurity", ranker, cv: 2 }).fit(X, y);
     const boosted = new HistGradientBoostingClassifier({ maxIter: 2 }).fit(X, y);
-    const titles = [boosted, forest, byImpurity, shuffled, cancer().selector, byImpurity.ranking].map(
-      (source) => textsOf(plotImportances(source))[0].split(" ")[0],
-    );
-    expect(titles).toEqual(["Gain", "Impurity", "Impurity", "Permutation", "Permutation", "Feature"]);
+    const imported = latest("xgboost", "reg:logistic").open();
+    const titles = [
+      imported,
+      boosted,
+      forest,
+      byImpurity,
+      shuffled,
+      cancer().selector,
+      byImpurity.ranking,
+    ].map((source) => textsOf(plotImportances(source))[0].split(" ")[0]);
+    expect(titles).toEqual(["Gain", "Gain", "Impurity", "Impurity", "Permutation", "Permutation", "Feature"]);
   });
 
   test("colours the columns that a selector kept", () => {
