@@ -15,6 +15,7 @@ import { SUBJECTS } from "../contract/subjects.js";
 import { VARIED } from "../import/support.js";
 import { expectError } from "../support/expect.js";
 import { seeded, times } from "../support/random.js";
+import { textsOf } from "./support.js";
 
 /** What a reader sees outside the pictures. */
 const proseOf = (page) =>
@@ -167,6 +168,18 @@ test("the few columns that matter are found among many, with the way that each m
   expect(proseOf(page)).toContain("It relies most on “x141”, “x7” and “x60”.");
   expect(page).toMatch(/<title>x141<\/title>.*?Lowest at −[\d.]+ \(−[\d.]+\), highest at \d/);
   expect(page).toMatch(/<title>x7<\/title>.*?Lowest at [\d.]+ \(−[\d.]+\), highest at −/);
+});
+
+test.each([
+  ["text", () => "Y", "Lowest at Y (10.0), highest when missing (30.0)."],
+  ["booleans", () => true, "Lowest at true (10.0), highest when missing (30.0)."],
+  ["one number", () => 1, "Lowest at 1 (10.0), highest when missing (30.0)."],
+  ["numbers", (row) => row, "About 10.0 throughout. When missing: 30.0."],
+  ["dates", (row) => new Date(86_400_000 * row), "About 10.0 throughout. When missing: 30.0."],
+])("a column of %s that matters by being missing shows that", (_, cellOf, subtitle) => {
+  const X = { flag: times(40, (row) => (row % 2 ? cellOf(row) : null)) };
+  const y = X.flag.map((cell) => (cell === null ? 30 : 10));
+  expect(textsOf(modelReport(new DecisionTreeRegressor().fit(X, y), X, y))).toContain(subtitle);
 });
 
 test("a class that is never predicted is pointed out", () => {

@@ -22,8 +22,9 @@ import { className, nameClasses } from "../names.js";
 import { CLASS_NAMES, type ClassNameOptions, PLOT_RULES } from "../options.js";
 import { thinnedRows } from "../thinning.js";
 import { evaluateClassifier } from "./classification.js";
-import { columnSections } from "./columns.js";
+import { columnsSection } from "./columns.js";
 import { dataSection } from "./data.js";
+import { effectsSection } from "./effects.js";
 import type { Subject } from "./findings.js";
 import { figures, image, paragraph, quoted, section } from "./html.js";
 import { measureImportance } from "./importance.js";
@@ -117,7 +118,8 @@ export function modelReport(
     summary(subject, findings, importance, settings),
     scoreSection(findings, settings.heldOut),
     findings.sections,
-    columnSections(subject, importance, findings.verdict),
+    columnsSection(subject, importance, findings.verdict),
+    effectsSection(subject, importance),
     dataSection(subject, importance, findings.spread),
     own.map(({ heading, text, plots }) =>
       section(heading, text !== "" && paragraph(text), figures(plots.map((svg) => image(svg, heading)))),
