@@ -38,7 +38,7 @@ const pictures = {
     },
   ),
   "titanic-shap": plotShap(shapValues(forest, passengers), {
-    xLabel: "Push on the probability of survival",
+    xLabel: "Effect on the probability of survival",
     maxPoints: 250,
   }),
 };

@@ -29,7 +29,7 @@ export interface Passenger {
 }
 
 /**
- * 569 tumours with 30 measurements each. `y` is 1 for malignant and 0 for benign.
+ * 569 tumours with 30 measurements each. `y` is 1 for malignant and 0 for benign, the reverse of scikit-learn's.
  *
  * Breast Cancer Wisconsin (Diagnostic), by Wolberg, Mangasarian, Street and Street, from the UCI Machine
  * Learning Repository. CC BY 4.0.

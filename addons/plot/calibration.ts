@@ -50,7 +50,7 @@ export function plotCalibration(curves: Named<CalibrationCurve>, options?: AxesO
     title: "Calibration",
     subtitle: "",
     description: `The share of rows in the class against their predicted probability: ${summary}.`,
-    keys: [...series.map(({ key }) => key), lineKey("True probabilities", REFERENCE)],
+    keys: [...series.map(({ key }) => key), lineKey("Perfect calibration", REFERENCE)],
     body: squareChart(settings, ["Predicted probability", "Share of rows in the class"], draw, most),
     note: "A larger dot has more rows.",
   });

@@ -87,7 +87,7 @@ export function plotCoefficients(model: Estimator, options?: PlotCoefficientsOpt
   return render(settings, {
     title: "Coefficients",
     subtitle: settings.standardize
-      ? "A number’s is per standard deviation of its column. A category’s is against the average one."
+      ? "Numeric columns are per standard deviation. A category is compared with the average category."
       : "Each is in its own column’s units, so a longer bar need not matter more.",
     description: `Bars of a linear model's coefficients, led by ${leaders.join(", ")}.`,
     keys: [

@@ -57,8 +57,8 @@ export function plotConfusion(matrix: ConfusionMatrix, options?: PlotConfusionOp
   return render(settings, {
     title: "Confusion matrix",
     subtitle: "",
-    description: `True against predicted classes. Predicted rightly: ${hits.join(", ")}.`,
-    keys: [shadeKey("Share of the row", ["0%", "100%"])],
+    description: `True against predicted classes. Predicted correctly: ${hits.join(", ")}.`,
+    keys: [shadeKey("Share of the true class", ["0%", "100%"])],
     body: heatmap(
       { label: settings.xLabel ?? "Predicted class", names },
       { label: settings.yLabel ?? "True class", names },

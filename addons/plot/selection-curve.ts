@@ -9,7 +9,7 @@ import { innerWidth, render } from "./draw/figure.js";
 import { boxKey, lineKey } from "./draw/legend.js";
 import { extent, formatScore } from "./draw/numbers.js";
 import { type Attributes, type Content, circle, line, mark, tooltip } from "./draw/svg.js";
-import { BODY, label, STRONG, shorten, textWidth } from "./draw/text.js";
+import { BODY, label, STRONG, sentences, shorten, textWidth } from "./draw/text.js";
 import { notDrawable } from "./input.js";
 import { AXES_RULES, type AxesOptions } from "./options.js";
 
@@ -19,6 +19,7 @@ const BAND: Attributes = { fill: "blue", "fill-opacity": 0.18 };
 /** Beyond this many columns the first few, which matter most, need a log scale to be seen. */
 const MAX_LINEAR_COLUMNS = 50;
 const LISTED_COLUMNS = 12;
+const MAX_NAME_WIDTH = 180;
 const SCORE_NAMES: Readonly<Record<string, string>> = {
   roc_auc: "ROC AUC",
   r2: "R²",
@@ -81,13 +82,16 @@ export function plotSelectionCurve(selector: FeatureSelector<Estimator>, options
   const ranker = selector.options.ranker;
   const baseline = ranker === null || ranker instanceof Forest ? "Forest" : "Ranker";
   const kept = `${selected.length} of ${counted(ranking.length, "column")}`;
-  const verdict = `Keeps ${kept}${chosen < 0 ? "" : `, for a validation score of ${formatScore(validation[chosen])}`}.`;
+  const names = selected.slice(0, LISTED_COLUMNS).map((name) => shorten(name, MAX_NAME_WIDTH, BODY));
+  const subtitle = sentences(
+    `Keeps ${kept}${chosen < 0 ? "" : `, for a validation score of ${formatScore(validation[chosen])}`}.`,
+    `${selected.length > 1 ? "They are" : "It is"}: ${names.join(", ")}${selected.length > names.length ? ` and ${selected.length - names.length} more` : ""}.`,
+  );
   const isLong = counts[counts.length - 1] > MAX_LINEAR_COLUMNS;
-  const names = selected.slice(0, LISTED_COLUMNS).map((name) => shorten(name, 180, BODY));
   return render(settings, {
     title: "Score as columns are added",
-    subtitle: verdict,
-    description: `${score} against the number of columns. ${verdict} The baseline is ${formatScore(baselineScore)}.`,
+    subtitle,
+    description: `${score} against the number of columns. ${subtitle} The baseline is ${formatScore(baselineScore)}.`,
     keys: [
       lineKey("Validation", VALIDATION),
       hasBand && boxKey("± 1 standard error", BAND),
@@ -107,6 +111,5 @@ export function plotSelectionCurve(selector: FeatureSelector<Estimator>, options
       top: 20,
       draw,
     }),
-    note: `Kept: ${names.join(", ")}${selected.length > names.length ? ` and ${selected.length - names.length} more` : ""}.`,
   });
 }

@@ -117,14 +117,14 @@ function swarms(result: ShapValues, settings: Settings): Figure {
     }),
   );
   const axis = {
-    label: settings.xLabel ?? `SHAP value: the push on the ${outputName(result.unit, result.class)}`,
+    label: settings.xLabel ?? `SHAP value: the effect on the ${outputName(result.unit, result.class)}`,
     domain: extent(...effects, [0]),
     isTight: true,
   };
   const leaders = shown.slice(0, 5).map((j) => features[j]);
   return {
     title: "How each column moves the predictions",
-    subtitle: "A dot for each row. At the right, the mean size of the push.",
+    subtitle: "A dot for each row. At the right, the mean absolute SHAP value.",
     description: `SHAP values of ${counted(rowCount, "row")}, led by ${leaders.join(", ")}.`,
     keys: [
       colors.flat().some((color) => color !== UNORDERED) &&

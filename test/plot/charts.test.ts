@@ -49,10 +49,10 @@ describe("plotImportances", () => {
     expectClose(barEnds(svg, "0.00", "0.20"), [0, 0.4, 0, 0.1, -0.2, 0], 1e-4);
   });
 
-  test("owns up to the columns that it leaves out", () => {
+  test("says how many columns it leaves out", () => {
     const svg = plotImportances(shuffled, { top: 2 });
     expect(barsOf(svg)).toHaveLength(2);
-    expectTexts(svg, "The first 2 of 3 columns.");
+    expectTexts(svg, "The top 2 of 3 columns.");
   });
 
   test("says which kind of importance it shows", () => {
@@ -134,7 +134,7 @@ describe("plotCoefficients", () => {
   });
 });
 
-test("plotSelectionCurve marks the chosen count, and names the score, the band and the baseline", () => {
+test("plotSelectionCurve marks the chosen count, and names the columns, the score, the band and the baseline", () => {
   const { selector } = cancer();
   const svg = plotSelectionCurve(selector);
   const chosen = marksOf(svg, "circle").filter(({ r }) => r > 5);
@@ -145,6 +145,7 @@ test("plotSelectionCurve marks the chosen count, and names the score, the band a
   );
   const baseline = `Forest on all columns (${selector.baselineScore.toFixed(3)})`;
   expectTexts(svg, "ROC AUC", "Training", "Validation", "± 1 standard error", baseline);
+  expect(textsOf(svg).join(" ")).toContain(`They are: ${selector.selected.join(", ")}.`);
 });
 
 describe("plotPredictions", () => {
@@ -242,7 +243,7 @@ describe("plotShap", () => {
 test("plots of a model's output name its unit", () => {
   const [X, y] = [{ dose: [1, 2, 3, 4] }, ["no", "yes", "no", "yes"]];
   const [logistic, line] = [new LogisticRegression().fit(X, y), new LinearRegression().fit(X, [1, 3, 2, 4])];
-  expectTexts(plotShap(shapValues(logistic, X)), "SHAP value: the push on the log odds of yes");
+  expectTexts(plotShap(shapValues(logistic, X)), "SHAP value: the effect on the log odds of yes");
   expectTexts(plotShap(shapValues(line, X), { row: 0 }), "The prediction, in the target’s unit");
   const dependence = partialDependence(logistic, X, "dose", { class: "no" });
   expectTexts(plotPartialDependence(dependence), "Mean probability of no");

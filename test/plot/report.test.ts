@@ -58,7 +58,7 @@ test.each(SUBJECTS.filter(({ make }) => "score" in make()))(
     const page = modelReport(fitted(), X, y, { heldOut: true });
     expect(page).not.toMatch(/NaN|Infinity|undefined|\bnull\b|\[object/);
     expect(proseOf(page)).toMatch(
-      /Scores on held-out rows.*Where it goes wrong.*The columns that matter.*The data/,
+      /Scores on unseen rows.*Where it goes wrong.*The columns that matter.*The data/,
     );
   },
 );
@@ -100,7 +100,7 @@ describe("scores stand beside a baseline's", () => {
     const line = new LinearRegression().fit(column([0, 1]), [0, 1]);
     expect(scoresOf(modelReport(line, column([0, 2, 4, 10]), [1, 2, 6, 7]))).toEqual({
       "Average error": ["1.5", "2.5"],
-      "Nine in ten within": ["3", "3"],
+      "90% of errors within": ["3", "3"],
       "R²": [(1 - 14 / 26).toFixed(3), "0.000"],
       "Root mean squared error": ["1.87", "2.55"],
     });
@@ -117,13 +117,13 @@ describe("scores stand beside a baseline's", () => {
   });
 });
 
-test("rows are called held out only when the caller says so", () => {
+test("rows are called unseen only when the caller says so", () => {
   const [unknown, seen, unseen] = [null, false, true].map((heldOut) =>
     proseOf(modelReport(stump, stumpX, stumpY, { heldOut })),
   );
   expect(unknown).toContain("It is not known whether the model was fitted on these rows.");
   expect(seen).toMatch(/The model was fitted on these rows.*Scores on training rows/);
-  for (const text of [unknown, seen]) expect(text).not.toMatch(/held.out|had not seen/);
+  for (const text of [unknown, seen]) expect(text).not.toMatch(/unseen|had not seen/);
   expect(unseen).toContain("10 rows that it had not seen");
   expect(unseen).not.toContain("flatters");
 });

@@ -8,7 +8,7 @@ import { textsOf } from "./support.js";
 
 const TAG = /<\/?(svg|title|desc|style|g|rect|line|path|circle|text)( [\w-]+="[^"<>]*")*\/?>/g;
 
-test.each(Object.keys(GALLERY))("%s is a titled, described SVG with no stray value", (name) => {
+test.each(Object.keys(GALLERY))("%s is a titled, described SVG with no NaN or undefined in it", (name) => {
   const svg = GALLERY[name]({});
   expect(svg).toMatch(
     /^<svg xmlns="http:\/\/www.w3.org\/2000\/svg"[^>]* role="img"[^>]*><title>[^<]+<\/title><desc>[^<]+</,

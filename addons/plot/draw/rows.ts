@@ -104,7 +104,7 @@ export function barChart(
 
 /** The note below a chart that lists only some columns. */
 export function topNote(shown: number, columnCount: number): string | false {
-  return shown < columnCount && `The first ${shown} of ${counted(columnCount, "column")}.`;
+  return shown < columnCount && `The top ${shown} of ${counted(columnCount, "column")}.`;
 }
 
 export function whiskerKey(text: string): Key {

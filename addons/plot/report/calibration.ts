@@ -64,16 +64,16 @@ export function calibrationSection(
     "Whether its probabilities can be trusted",
     figures(
       paragraph(
-        `Rows are grouped by the chance of ${event} that the model gave them. If it says 30%, that should come true for 30% of such rows.`,
+        `Rows are grouped by the probability of ${event} that the model gave them. If it says 30%, that should come true for 30% of such rows.`,
         `The groups miss by ${formatNumber(100 * calibrationError, 2)} percentage points on average.`,
         biasSign !== 0 &&
-          `Overall, its chances are too ${biasSign > 0 ? "high" : "low"}: ${formatShare(sum(forecasts) / truth.length)} on average, where ${formatShare(happened.filter(Boolean).length / truth.length)} came true.`,
+          `Overall, its probabilities are too ${biasSign > 0 ? "high" : "low"}: ${formatShare(sum(forecasts) / truth.length)} on average, where ${formatShare(happened.filter(Boolean).length / truth.length)} came true.`,
       ),
       plot((width) =>
         plotCalibration(curves, {
           width,
-          title: "Stated chances against what happened",
-          xLabel: `Predicted chance of ${event}`,
+          title: "Probabilities against what happened",
+          xLabel: `Predicted probability of ${event}`,
           yLabel: "Share that came true",
         }),
       ),

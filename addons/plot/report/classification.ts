@@ -47,7 +47,7 @@ export function evaluateClassifier(subject: Subject): Findings {
   const share = (count: number): string => formatShare(count / truth.length);
   const accuracy = {
     name: "Accuracy",
-    meaning: "The share of rows whose class is predicted rightly",
+    meaning: "The share of rows whose class is predicted correctly",
     ofModel: share(sum(counts.map(({ found }) => found))),
     ofBaseline: share(counts[0].rows),
   };
@@ -63,7 +63,7 @@ export function evaluateClassifier(subject: Subject): Findings {
   const listed = counts.slice(0, 4).map(({ label, rows }) => `${quoted(nameOf(label))} in ${share(rows)}`);
   const others = counts.length - listed.length;
   return {
-    baseline: `always predicts the commonest class, ${quoted(nameOf(counts[0].label))}, and takes each class’s share for its probability`,
+    baseline: `always predicts the commonest class, ${quoted(nameOf(counts[0].label))}, and gives each class its share of the rows as its probability`,
     verdict,
     summary: sentences(
       `It predicts the right class for ${accuracy.ofModel} of the rows. Always guessing the commonest class is right for ${accuracy.ofBaseline}.`,
@@ -140,13 +140,13 @@ function evaluateRanking(
   const scores = [
     {
       name: "AUC",
-      meaning: `How often a row of ${name} gets a higher chance of it than another row does`,
+      meaning: `How often a row of ${name} is rated likelier to be ${name} than a row of another class`,
       ofModel: formatScore(curve.auc),
       ofBaseline: formatScore(0.5),
     },
     {
       name: "Recall",
-      meaning: `The share of the rows of ${name} that are predicted as it`,
+      meaning: `The share of the rows of ${name} that the model finds`,
       ofModel: formatShare(own.found / own.rows),
       ofBaseline: formatShare(Number(isCommonest)),
     },
@@ -164,17 +164,18 @@ function evaluateRanking(
   return {
     summary: sentences(
       top.length < truth.length &&
-        `Among the ${counted(top.length, "row")} that it rates likeliest to be ${name}, ${formatShare(topShare)} are, against ${formatShare(own.rows / truth.length)} of all rows.`,
+        `Of the ${counted(top.length, "row")} that it rates likeliest to be ${name}, ${formatShare(topShare)} really are, against ${formatShare(own.rows / truth.length)} of all rows.`,
       own.predicted === 0 &&
-        `It never predicts ${name} outright, so only its chances can point to such rows.`,
+        `It never predicts ${name} outright, so only its probabilities can point to such rows.`,
     ),
     scores,
     figure: plot((width) =>
       plotRoc(curve, {
         width,
-        title: "Finds against false alarms",
-        subtitle: "As the chance needed to flag a row is lowered. Nearer the top left is better.",
-        xLabel: "Share of the other rows flagged",
+        title: "Cases found against false alarms",
+        subtitle:
+          "Flagging more rows finds more cases, but raises more false alarms. Nearer the top left is better.",
+        xLabel: "Share of the other rows flagged by mistake",
         yLabel: `Share of ${name} found`,
       }),
     ),
@@ -195,12 +196,12 @@ function mistakes({ subject, truth, predicted, counts }: Predictions, ranking: P
       unknown > 0 &&
         `Of those, ${grouped(unknown)} ${unknown === 1 ? "has" : "have"} a class that the model does not know.`,
       hardest.length < counts.length &&
-        `The table has the ${hardest.length} of ${grouped(counts.length)} classes that it finds least often.`,
+        `The table has the ${hardest.length} of ${grouped(counts.length)} classes that it gets right least often.`,
     ),
     figures(
       counts.length > 2 &&
         table(
-          ["Class", "Most taken for", "Rows", "Found"],
+          ["Class", "Usually mistaken for", "Rows", "Correct"],
           hardest.map(({ label, rows, found, mistakes }) => {
             const [usual] = [...mistakes].sort((a, b) => b[1] - a[1]);
             return [
@@ -217,8 +218,8 @@ function mistakes({ subject, truth, predicted, counts }: Predictions, ranking: P
           plotConfusion(matrix, {
             width,
             classNames: matrix.classes.map(nameOf),
-            title: "What each class is taken for",
-            subtitle: "Right answers lie on the diagonal.",
+            title: "True against predicted classes",
+            subtitle: "Correct predictions lie on the diagonal.",
           }),
         ),
       ranking,

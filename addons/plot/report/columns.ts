@@ -19,7 +19,7 @@ export function columnsSection(
   if (ranked.length === 0)
     return section(
       "The columns that matter",
-      paragraph("Shuffling no single column makes the predictions worse."),
+      paragraph("No column makes the predictions worse when it alone is shuffled."),
     );
   const bars = ranked
     .slice(0, MAX_BARS)
@@ -30,7 +30,7 @@ export function columnsSection(
       `The shares are among the ${shortlisted} columns that did most harm when shuffled in blocks.`,
     "Columns that can stand in for each other may both look small.",
     (verdict === "unclear" || verdict === "worse") &&
-      "As the model is not clearly better than a guess, this order may be chance.",
+      "As the model is not clearly better than a guess, this order may be due to chance.",
   );
   const [shares, linear] = [plot((width) => plotShares(bars, X.names.length, width)), coefficients(subject)];
   return section(

@@ -31,7 +31,7 @@ export function evaluateRegressor(subject: Subject): Findings {
     score("Average error", "How far a prediction is from the truth, on average", (predictions) =>
       formatNumber(meanAbsoluteError(truth, predictions)),
     ),
-    score("Nine in ten within", "Only a tenth of the rows have a larger error", (predictions) =>
+    score("90% of errors within", "Only a tenth of the rows have a larger error", (predictions) =>
       formatNumber(quantileOf(predictions.map((value, row) => Math.abs(value - truth[row])).sort(), 0.9)),
     ),
     // Rounding keeps the baseline's R², which is 0, from showing as 1e−16.

@@ -45,10 +45,10 @@ export function plotResiduals(
       title: "Errors by the size of the prediction",
       subtitle: "Above 0, the prediction was too low.",
       description: `Errors against predictions, from ${domain.map((end) => formatNumber(end)).join(" to ")}.`,
-      keys: groups.length > 0 ? [lineKey("Median", MIDDLE), lineKey("Eight in ten lie between", EDGE)] : [],
+      keys: groups.length > 0 ? [lineKey("Median", MIDDLE), lineKey("Middle 80% of the errors", EDGE)] : [],
       body: chart({
         x: { label: "Predicted", domain: extent(takeValues(predicted, dots), xs), isTight: true },
-        y: { label: "Actual less predicted", domain, isTight: true },
+        y: { label: "Actual minus predicted", domain, isTight: true },
         width: inner,
         height: inner - AXIS_ROOM,
         draw: (area) => [

@@ -8,7 +8,7 @@ const VERDICTS: Record<Verdict, string> = {
   better: "the model does clearly better than guessing without it.",
   modest: "the model does better than guessing without it, but not by much.",
   miscalibrated:
-    "the model’s predictions follow the truth, but are not clearly nearer to it than a guess is.",
+    "the model’s predictions rise and fall with the truth, but are not clearly nearer to it than a guess.",
   unclear: "the model is not clearly better than guessing without it.",
   worse: "the model does worse than guessing without it.",
 };
@@ -66,8 +66,8 @@ function caution(heldOut: false | null): Html {
 
 export function scoreSection({ scores, baseline }: Findings, heldOut: boolean | null): Html {
   return section(
-    heldOut === null ? "Scores" : heldOut ? "Scores on held-out rows" : "Scores on training rows",
-    paragraph(`The model is set beside a baseline that ${baseline}.`),
+    heldOut === null ? "Scores" : heldOut ? "Scores on unseen rows" : "Scores on training rows",
+    paragraph(`The model is compared with a baseline that ${baseline}.`),
     table(
       ["Score", "Model", "Baseline"],
       scores.map(({ name, meaning, ofModel, ofBaseline }) => [explained(name, meaning), ofModel, ofBaseline]),

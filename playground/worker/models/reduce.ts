@@ -58,7 +58,8 @@ export async function showReduce(request: ShowRequest<"reduce">, run: Run): Prom
     ...verdict,
     kept: model.stability.slice(0, model.selected.length),
     figures: [
-      plotSelectionCurve(model, whole(frame)),
+      // The subtitle names the kept columns, which the view lists above the plot.
+      plotSelectionCurve(model, { ...whole(frame), subtitle: "" }),
       plotImportances(model, half(frame)),
       plotCoefficients(model, { ...half(frame), standardize: true }),
     ],
