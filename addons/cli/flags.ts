@@ -71,7 +71,7 @@ export function withExamples(command: Command, ...lines: string[]): Command {
   return command.addHelpText("after", `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`);
 }
 
-export const DATA_FILE = "CSV, gzipped CSV or Parquet; - for standard input";
+export const DATA_FILE = "CSV, gzipped CSV (.gz) or Parquet; - for standard input";
 
 function readingFlags(): Option[] {
   const flag = (

@@ -1,25 +1,23 @@
-// Opens a data file and tells its format from its first bytes, as standard input has no name to go by.
+// Opens a data file. Parquet is told from CSV by its first bytes, as standard input has no name to go by.
 
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { CoppiceError } from "../../bindings/base/errors.js";
-import { formatOf, HEAD_BYTES } from "./format.js";
+import { HEAD_BYTES, isParquet } from "./format.js";
 
 /** A path, or the bytes of a file as they arrive. */
 export type FileSource = string | AsyncIterable<Uint8Array>;
 
 export interface OpenFile {
   readonly format: "csv" | "parquet";
-  /** Set where the bytes had to be unpacked. */
-  readonly isPacked: boolean;
   /** The whole file. Ending the generator closes it. */
   readonly bytes: AsyncGenerator<Uint8Array>;
 }
 
 const CHUNK_BYTES = 2 ** 18;
 
-export async function openFile(source: FileSource, isPacked = false): Promise<OpenFile> {
+export async function openFile(source: FileSource): Promise<OpenFile> {
   const stream =
     typeof source === "string" ? createReadStream(source, { highWaterMark: CHUNK_BYTES }) : source;
   const rest = stream[Symbol.asyncIterator]();
@@ -32,8 +30,7 @@ export async function openFile(source: FileSource, isPacked = false): Promise<Op
   const bytes = rejoined(head, rest);
   // A generator that has not started would skip its `finally`.
   await bytes.next();
-  const format = formatOf(head);
-  return format === "gzip" ? openFile(gunzipped(bytes), true) : { format, isPacked, bytes };
+  return { format: isParquet(head) ? "parquet" : "csv", bytes };
 }
 
 async function* rejoined(head: Uint8Array, rest: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -46,7 +43,7 @@ async function* rejoined(head: Uint8Array, rest: AsyncIterator<Uint8Array>): Asy
   }
 }
 
-async function* gunzipped(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+export async function* gunzipped(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   try {
     // An error of either stream also ends the iteration.
     yield* pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});

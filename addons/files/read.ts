@@ -11,16 +11,20 @@ import { readCsv } from "../csv/read-csv.js";
 import { MAX_BYTES } from "../csv/text.js";
 import type { ParquetFile } from "../parquet/file.js";
 import { type ParquetSettings, resolveParquetOptions } from "../parquet/options.js";
-import { type FileSource, type OpenFile, openFile } from "./open.js";
+import { isGzipName } from "./format.js";
+import { type FileSource, gunzipped, type OpenFile, openFile } from "./open.js";
 
 export type { FileSource };
 
 /** Parquet declares its own layout, so it has no use for options such as `delimiter`. */
-export interface FileOptions extends CsvOptions, PartOptions {}
+export interface FileOptions extends CsvOptions, PartOptions {
+  /** CSV whose name ends in .gz is unpacked. Default: the path. */
+  readonly fileName?: string;
+}
 
 /** The whole file as one table. It may have more columns than `needs` asks for. */
 export async function readTable(source: FileSource, options: FileOptions = {}): Promise<Table> {
-  const { needs, onNames, partSize, ...csv } = options;
+  const { needs, onNames, partSize, fileName, ...csv } = options;
   const file = await openFile(source);
   if (file.format === "parquet") {
     const parquet = await openParquet(source, file);
@@ -28,7 +32,7 @@ export async function readTable(source: FileSource, options: FileOptions = {}): 
   }
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of file.bytes) {
+  for await (const chunk of csvBytes(file, fileName ?? source)) {
     size += chunk.length;
     if (size > MAX_BYTES) {
       throw new CoppiceError(
@@ -48,19 +52,24 @@ export async function readTable(source: FileSource, options: FileOptions = {}): 
  * part types its columns by its own cells, and a `Schema` reads every part alike. Errors of the file system pass through.
  */
 export async function* readParts(source: FileSource, options: FileOptions = {}): AsyncGenerator<Table> {
-  const { needs, onNames, keepsRow, partSize, ...csv } = options;
+  const { needs, onNames, keepsRow, partSize, fileName, ...csv } = options;
   const settings = resolveCsvOptions(csv);
   const file = await openFile(source);
-  if (file.format === "csv") return yield* readCsvParts(file.bytes, settings, options);
+  if (file.format === "csv")
+    return yield* readCsvParts(csvBytes(file, fileName ?? source), settings, options);
   const parquet = await openParquet(source, file);
   for await (const part of parquet.parts(parquetSettings(parquet, options)))
     yield keepsRow ? keptRows(part, keepsRow) : part;
 }
 
+function csvBytes({ bytes }: OpenFile, name: FileSource): AsyncIterable<Uint8Array> {
+  return typeof name === "string" && isGzipName(name) ? gunzipped(bytes) : bytes;
+}
+
 /** Parquet is read from its end, so one that comes through a pipe is held whole. */
-async function openParquet(source: FileSource, { bytes, isPacked }: OpenFile): Promise<ParquetFile> {
+async function openParquet(source: FileSource, { bytes }: OpenFile): Promise<ParquetFile> {
   const { inMemory, ParquetFile } = await import("../parquet/file.js");
-  const stats = typeof source === "string" && !isPacked ? await stat(source) : undefined;
+  const stats = typeof source === "string" ? await stat(source) : undefined;
   if (!stats?.isFile()) return ParquetFile.open(inMemory(await buffer(bytes)));
   await bytes.return(undefined);
   const slice = (start: number, end = stats.size): Promise<ArrayBuffer> =>

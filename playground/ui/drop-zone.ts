@@ -24,7 +24,7 @@ export function dropZone(
     error.textContent = "";
     // Workers read the file again later, and by then it may have changed on disk.
     const copy = await new Response(file.stream()).blob().catch(() => null);
-    if (copy) onFile(file.name, dataFile(copy));
+    if (copy) onFile(file.name, dataFile(new File([copy], file.name)));
     else error.textContent = `The browser could not open ${file.name}. Choose a file, not a folder.`;
   }
 

@@ -23,8 +23,8 @@ const folder = mkdtempSync(join(tmpdir(), "coppice-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 let fileCount = 0;
-function save(content) {
-  const path = join(folder, `${fileCount++}.csv`);
+function save(content, ending = "csv") {
+  const path = join(folder, `${fileCount++}.${ending}`);
   writeFileSync(path, content);
   return path;
 }
@@ -62,7 +62,7 @@ describe("where the sample is every row, the model is that of fit on the joined 
   test("with gzip, another order of columns, a file with no rows, and rows and columns left out", async () => {
     const reversed = ROWS.slice(300).map((row) => row.toReversed());
     const paths = [
-      save(gzipSync(csvOf(HEADER, [[1, 2, "Nowhere", 3, ""], ...ROWS.slice(0, 300)]))),
+      save(gzipSync(csvOf(HEADER, [[1, 2, "Nowhere", 3, ""], ...ROWS.slice(0, 300)])), "csv.gz"),
       save(`${HEADER}\n`),
       save(csvOf("label,code,town,late,x", reversed)),
     ];
@@ -264,7 +264,11 @@ test.each([
   ["no column but the target", ["y\n1\n2\n"], {}, "INVALID_INPUT", "no column"],
 ])("%s is refused with its cause", async (_, contents, options, code, message) => {
   await expectRejection(
-    fitFiles(classifier(), contents.map(save), { target: "y", ...options }),
+    fitFiles(
+      classifier(),
+      contents.map((content) => save(content)),
+      { target: "y", ...options },
+    ),
     code,
     message,
   );

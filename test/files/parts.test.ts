@@ -18,6 +18,7 @@ async function partsOf(content, options = {}, chunkSize = undefined) {
   return parts;
 }
 
+const GZIPPED = { fileName: "a.csv.gz" };
 const recordsOf = (parts) => parts.flatMap((part) => part.toRecords());
 const lines = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join("");
 
@@ -46,7 +47,7 @@ describe("a CSV file in parts", () => {
     const body = lines(9000, (i) => `${i};${i % 7},5;"north\r\nof ${i % 5}";${1 + (i % 28)}.02.2024`);
     const text = `Sales\n\n;price;place;day\n${body}Made by;hand\nand checked\n`;
     const options = { skipFooter: 2, skipLines: [18_002, 18_003] };
-    const parts = await partsOf(gzipSync(text), { ...options, partSize: 10_000 });
+    const parts = await partsOf(gzipSync(text), { ...options, ...GZIPPED, partSize: 10_000 });
     expect(parts.length).toBeGreaterThan(25);
     expect(recordsOf(parts)).toEqual(readCsv(text, options).toRecords());
     expect(recordsOf(parts)).toHaveLength(8999);
@@ -104,16 +105,19 @@ describe("a CSV file in parts", () => {
 
   test("is closed when its reader stops early", async () => {
     const stream = streamOf(gzipSync(`a,b\n${lines(100_000, (i) => `${i},${(i * i) % 9973}`)}`), 1000);
-    for await (const _ of readParts(stream, { partSize: 1000 })) break;
+    for await (const _ of readParts(stream, { ...GZIPPED, partSize: 1000 })) break;
     await expect.poll(() => stream.destroyed).toBe(true);
   });
 });
 
 test("a gzip file that is cut short is an error, not a shorter table", async () => {
   const cut = gzipSync(`a,b\n${lines(5000, (i) => `${i},x`)}`).subarray(0, 3000);
-  await expect(readTable(streamOf(cut))).rejects.toThrow("damaged or cut short");
-  await expect(partsOf(cut)).rejects.toThrow("damaged or cut short");
+  await expect(readTable(streamOf(cut), GZIPPED)).rejects.toThrow("damaged or cut short");
+  await expect(partsOf(cut, GZIPPED)).rejects.toThrow("damaged or cut short");
 });
+
+test("gzip under another name is refused with advice", () =>
+  expect(readTable(streamOf(gzipSync("a,b\n1,2\n")))).rejects.toThrow("must be unpacked first"));
 
 test("a first column named PAR1 is still CSV", async () => {
   expect((await readTable(streamOf("PAR1,b\n1,2\n"))).names).toEqual(["PAR1", "b"]);

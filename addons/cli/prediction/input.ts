@@ -41,7 +41,7 @@ export class ModelInput {
     private readonly kept: readonly string[] | "all",
   ) {
     this.#folds = new Set(schema.names.map(fold));
-    // A column whose rare words were pooled in training is expected to have unknown ones.
+    // If training pooled rare values that may have been codes, unknown codes are to be expected.
     schema.fields.forEach((field, j) => {
       if (field.categories.length > 0 && (field.poolsWords ?? !field.pooled))
         this.#unmatched.set(j, undefined);

@@ -66,7 +66,13 @@ export async function readFile(
   const early = keepsRow && onMissingTarget === "error" ? countAndAsk : undefined;
   try {
     const needs = options.needs ?? ((await isParquet(realPath)) ? isWanted : undefined);
-    for await (const table of readParts(realPath, { ...csv, ...options, needs, keepsRow: early })) {
+    for await (const table of readParts(realPath, {
+      ...csv,
+      fileName: path,
+      ...options,
+      needs,
+      keepsRow: early,
+    })) {
       if (signal?.aborted) throw abortError(signal);
       const part = withTargets(table.select(table.names.filter(isWanted)), target, onMissingTarget, rowCount);
       if (!keepsRow) rowCount += part.rowCount;

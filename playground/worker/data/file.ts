@@ -1,8 +1,8 @@
-// Reads CSV or Parquet, gzipped or not, into a table.
+// Reads CSV, gzipped CSV or Parquet into a table.
 
 import { type CsvOptions, readCsv } from "../../../addons/csv/index.js";
 import { MAX_BYTES } from "../../../addons/csv/text.js";
-import { formatOf, HEAD_BYTES } from "../../../addons/files/format.js";
+import { isGzipName, isParquet } from "../../../addons/files/format.js";
 import { inMemory, ParquetFile } from "../../../addons/parquet/file.js";
 import { readParquet } from "../../../addons/parquet/index.js";
 import type { Table } from "../../../bindings/index.js";
@@ -18,16 +18,13 @@ export interface ReadFile {
 }
 
 export async function readFile({ content }: DataFile, options: CsvOptions): Promise<ReadFile> {
-  const bytes = await bytesOf(typeof content === "string" ? bundledFile(content) : content);
-  if (formatOf(bytes) !== "parquet") return { table: readCsv(bytes, options), isParquet: false, nested: [] };
+  const file = typeof content === "string" ? bundledFile(content) : content;
+  const isGzipped = file instanceof File && isGzipName(file.name);
+  const bytes = new Uint8Array(await (isGzipped ? await unpack(file) : file).arrayBuffer());
+  if (!isParquet(bytes)) return { table: readCsv(bytes, options), isParquet: false, nested: [] };
   const { names, flatNames: columns } = await ParquetFile.open(inMemory(bytes));
   const table = await readParquet(bytes, { columns, types: options.types, onInvalid: options.onInvalid });
   return { table, isParquet: true, nested: names.filter((name) => !columns.includes(name)) };
-}
-
-async function bytesOf(file: Blob): Promise<Uint8Array> {
-  const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
-  return new Uint8Array(await (formatOf(head) === "gzip" ? await unpack(file) : file).arrayBuffer());
 }
 
 async function unpack(file: Blob): Promise<Blob> {
