@@ -40,6 +40,8 @@ export interface Place {
   readonly firstRow: number;
   /** The columns to read. Without it, the rows decide which of the unnamed ones are kept. */
   readonly kept?: readonly KeptColumn[];
+  /** Unnamed columns that were dropped because the earlier rows left them empty. */
+  readonly empty?: readonly KeptColumn[];
   /** Is asked of each row in turn whether to read it. */
   readonly keepsRow?: () => boolean;
 }
@@ -62,6 +64,7 @@ export function readBody(text: string, { sample, header }: Layout, settings: Csv
     if (row.isMisquoted) throw misquoted(row);
     const { cells } = row;
     if (cells.length !== width && !keepsRaggedRow(row, header, dialect, settings)) return;
+    if (place.empty) checkEmpty(row, place.empty);
     if (place.keepsRow?.() === false) return;
     if (lines.push(row.line) > expectedRows) checkTableSize(lines.length, width);
     for (let j = 0; j < stores.length; j++) stores[j].add(cells[positions[j]] ?? "");
@@ -119,6 +122,17 @@ function keepsRaggedRow(
     `Line ${line} (${showRow(row)}) has ${counted(cells.length, "cell")}, but the table has ` +
       `${counted(names.length, "column")}. ${remedies.join(" ")}`,
   );
+}
+
+function checkEmpty({ cells, line }: Row, columns: readonly KeptColumn[]): void {
+  for (const { name, position } of columns) {
+    if (isBlank(cells[position] ?? "")) continue;
+    throw new CoppiceError(
+      "INVALID_CSV",
+      `Line ${line} has ${show(cells[position])} in column ${position + 1}, which was dropped because it has no name and ` +
+        `is empty at the top of the file. To keep it, pass types: { ${show(name)}: "number" } or { ${show(name)}: "text" }.`,
+    );
+  }
 }
 
 /** Every column. The unnamed ones are named by position. */

@@ -4,13 +4,13 @@
 import { allRows } from "../../bindings/base/arrays.js";
 import { checkLimit } from "../../bindings/data/limits.js";
 import { Table } from "../../bindings/data/table.js";
-import { allColumns, type Place, readBody, TOP } from "./body.js";
+import { allColumns, type Body, type KeptColumn, type Place, readBody, TOP } from "./body.js";
 import { ColumnReader } from "./columns.js";
 import { checkFooterLabel, checkFooterSums } from "./footer.js";
 import { checkRowsKept, findLayout, type Layout } from "./header.js";
 import { misquoted } from "./messages.js";
 import { type CsvSettings, checkColumnOptions } from "./options.js";
-import { countLines, wholeRowsLength } from "./rows.js";
+import { countLines, isBlank, wholeRowsLength } from "./rows.js";
 import { blankLines, decoderOf, prepareText, tidyLineEnds, withoutFooter } from "./text.js";
 import { Ways } from "./ways.js";
 
@@ -56,6 +56,14 @@ export async function* readCsvParts(
 
 export function keptRows(table: Table, keepsRow: () => boolean): Table {
   return table.take(allRows(table.rowCount).filter(keepsRow));
+}
+
+/** The columns that `body` dropped, other than one of row numbers. */
+function emptyColumns({ kept, lastRow }: Body, { header }: Layout): KeptColumn[] {
+  const positions = new Set(kept.map(({ position }) => position));
+  return allColumns(header).filter(
+    ({ position }) => !positions.has(position) && isBlank(lastRow?.cells[position] ?? ""),
+  );
 }
 
 /** The text, in stretches that end in "\n". */
@@ -154,7 +162,13 @@ class PartReader {
     // A sum needs the whole column, so only a file of one part has this check.
     if (mayHaveTotals && firstLine === 1) checkFooterSums(body, columns);
     const rowCount = body.lines.length;
-    this.#place = { firstLine: firstLine + countLines(text), firstRow: firstRow + rowCount, kept: body.kept };
+    const empty = this.#place.kept ? this.#place.empty : emptyColumns(body, this.#layout);
+    this.#place = {
+      firstLine: firstLine + countLines(text),
+      firstRow: firstRow + rowCount,
+      kept: body.kept,
+      empty,
+    };
     const table = new Table(columns, rowCount, this.#layout.header.hasNames, invalidCells);
     return this.#keepsRow && !keepsRow ? keptRows(table, this.#keepsRow) : table;
   }

@@ -98,6 +98,13 @@ describe("a CSV file in parts", () => {
     await expect(partsOf(`${body}\nSource: a survey,,\n`, { needs })).rejects.toThrow(/Line 9 .* a note/);
   });
 
+  test("never loses an unnamed column that is empty only at the top", async () => {
+    const text = lines(200, (i) => `${i % 7}.5,${i % 3},${i < 150 ? "" : i}`);
+    await expect(partsOf(text, { partSize: 100 })).rejects.toThrow(/Line 151 has "150" .* types: { "x2"/);
+    const parts = await partsOf(text, { partSize: 100, types: { x2: "number" } });
+    expect(recordsOf(parts)).toEqual(readCsv(text).toRecords());
+  });
+
   test("is one empty table if it has only a header", async () => {
     const parts = await partsOf("a,b\n");
     expect(parts.map(({ names, rowCount }) => [names, rowCount])).toEqual([[["a", "b"], 0]]);
