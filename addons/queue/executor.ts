@@ -5,7 +5,7 @@ import { wholeNumber } from "../../bindings/base/rules.js";
 import type { Work } from "../../bindings/runtime/job.js";
 import { Address, URL_RULE } from "./address.js";
 import { QueueCall } from "./caller/call.js";
-import { Link } from "./caller/link.js";
+import { Connection } from "./caller/connection.js";
 import type { QueueKind } from "./protocol.js";
 
 export interface QueueOptions {
@@ -63,10 +63,10 @@ export class RedisExecutor implements QueueExecutor {
     const forward = (): void => stop.abort(options.signal?.reason);
     if (options.signal?.aborted) forward();
     options.signal?.addEventListener("abort", forward);
-    const link = new Link(this.address, this.timeout, stop.signal);
-    const done = work(new QueueCall(link, kind, options)).finally(() => {
+    const connection = new Connection(this.address, this.timeout, stop.signal);
+    const done = work(new QueueCall(connection, kind, options)).finally(() => {
       options.signal?.removeEventListener("abort", forward);
-      return link.close();
+      return connection.close();
     });
     this.#calls.set(stop, done);
     return done.finally(() => this.#calls.delete(stop));

@@ -3,7 +3,7 @@ import { CoppiceError } from "../../bindings/base/errors.js";
 import { check, type OptionRules, type Resolved, resolveOptions } from "../../bindings/base/options.js";
 import { ASYNC_RULES, type AsyncOptions, abortError, Run } from "../../bindings/base/progress.js";
 import { deriveSeed } from "../../bindings/base/random.js";
-import { arrayOf, aString, instanceOf, orNull, rule, wholeNumber } from "../../bindings/base/rules.js";
+import { arrayOf, aString, orNull, rule, wholeNumber } from "../../bindings/base/rules.js";
 import { counted } from "../../bindings/base/text.js";
 import { checkTableSize, LIMITS } from "../../bindings/data/limits.js";
 import { averageOf } from "../../bindings/engine/ensemble.js";
@@ -11,15 +11,15 @@ import { checkNodeCount, nodeCountOf } from "../../bindings/engine/saved.js";
 import { CLASSES } from "../../bindings/load-model.js";
 import { unpack } from "../../bindings/models/base/codec.js";
 import { stateOf, withState } from "../../bindings/models/base/model.js";
-import { Forest } from "../../bindings/models/ensembles/forest.js";
+import type { Forest } from "../../bindings/models/ensembles/forest.js";
 import { countOf } from "../../bindings/models/trees/options.js";
 import type { ForestState } from "../../bindings/predictor/forests.js";
 import { packFields, type QueueCall } from "./caller/call.js";
 import type { RedisExecutor } from "./executor.js";
-import { type FileJob, SAMPLE_JOB, SURVEY_JOB } from "./files/jobs.js";
+import { aForest, type FileJob, SAMPLE_JOB, SURVEY_JOB } from "./files/jobs.js";
 import { anywhere } from "./files/locate.js";
 import { type FileHost, READING_RULES, type ReadingOptions } from "./files/reading.js";
-import type { SampleInput } from "./files/sample.js";
+import type { Survey } from "./files/survey.js";
 
 /** Beside these, it takes the options of `readCsv` and of `fitAsync`, but for `sampleWeight`. */
 export interface FitFilesOptions extends ReadingOptions, AsyncOptions {
@@ -65,7 +65,7 @@ export async function fitFiles<F extends Forest>(
   paths: string | readonly string[],
   options: FitFilesOptions,
 ): Promise<F> {
-  check("fitFiles", "forest", instanceOf(Forest as never, "a random forest or extra trees"), forest);
+  check("fitFiles", "forest", aForest, forest);
   const list = [...check("fitFiles", "paths", aPathList, typeof paths === "string" ? [paths] : paths)];
   const resolved = resolveOptions("fitFiles", RULES, options);
   if (forest.options.oobScore)
@@ -73,7 +73,7 @@ export async function fitFiles<F extends Forest>(
       "INVALID_OPTION",
       "fitFiles gives no oobScore. Score the forest on a file that it has not seen.",
     );
-  // A user's subclass is code, and only its options travel.
+  // A user's subclass cannot be sent to a worker, so the built-in class is fitted with the same options.
   const template = new CLASSES[forest.kind](forest.options as never) as Forest;
   const growBy = (runTasks: RunTasks): Promise<ForestState> => grow(template, list, resolved, runTasks);
   const { executor, threads, signal } = resolved;
@@ -98,7 +98,7 @@ async function grow(
   }: Resolved<FitFilesOptions>,
   runTasks: RunTasks,
 ): Promise<ForestState> {
-  let survey!: SampleInput["survey"];
+  let survey!: Survey;
   await runTasks(SURVEY_JOB, { forest, paths, reading }, [0], (result) => {
     survey = result;
   });

@@ -1,4 +1,4 @@
-// What callers and workers say to each other. It is all data: a plan names a job that the worker has.
+// What callers and workers say to each other. It is all data: a manifest names a job that the worker has.
 
 import { arrayOf, aString, recordOf, shape, wholeNumber } from "../../bindings/base/rules.js";
 import { BUILD } from "../../bindings/generated/kernels.js";
@@ -20,8 +20,8 @@ export interface Stored {
   readonly pieceCount: number;
 }
 
-/** What all the tasks of a batch share. Each field of the input is stored apart, so a table has one hash in every fit. */
-export interface Plan {
+/** What all the tasks of a batch share. Each field of the input is stored apart, so a table keeps its hash when options change. */
+export interface Manifest {
   readonly job: string;
   readonly input: Readonly<Record<string, Stored>>;
 }
@@ -41,14 +41,14 @@ export type Outcome =
 export type Reply = Outcome & { readonly index: number };
 
 /** What a worker says of itself. Every version must be able to read `version`. */
-export interface Presence {
+export interface WorkerInfo {
   readonly id: string;
   readonly version: string;
   readonly threads: number;
   readonly readsFiles: boolean;
 }
 
-export const aPlan = shape<Plan>({
+export const aManifest = shape<Manifest>({
   job: aString,
   input: recordOf(shape<Stored>({ name: aString, pieceCount: wholeNumber(1, MAX_PIECES) })),
 });

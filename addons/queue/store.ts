@@ -1,25 +1,26 @@
 // All that Coppice keeps in Redis. Every key expires unless a live process renews it, so a crash leaves nothing.
 //
-//   coppice:workers             sorted set: each worker's `Presence`, scored by when it lapses
-//   coppice:batch:<id>          hash: the `Plan`, and the pieces of the input and of results that are on their way
+//   coppice:workers             sorted set: each worker's `WorkerInfo`, scored by when it lapses
+//   coppice:batch:<id>          hash: the `Manifest`, and the pieces of the input and of results that are on their way
 //   coppice:batch:<id>:replies  list of `Reply`
 //   coppice:<queue>:…           BullMQ's keys
 //
 // A batch is open while its hash exists. A write to a closed one is undone in the same step, so a late worker leaves nothing.
 
 import type { Redis } from "ioredis";
-import { type Plan, type Presence, QUEUES, type Reply, type Stored } from "./protocol.js";
+import { type Manifest, QUEUES, type Reply, type Stored, type WorkerInfo } from "./protocol.js";
 
 export const PREFIX = "coppice";
 
 const WORKERS = `${PREFIX}:workers`;
 
-/** Those of BullMQ's keys for a whole queue that plain jobs use, but for `stalled-check` with no expiry of their own. */
+/** The keys that BullMQ keeps for a whole queue. It gives only `stalled-check` an expiry. */
 const QUEUE_KEYS = Object.values(QUEUES).flatMap((queue) =>
   ["wait", "active", "marker", "stalled", "stalled-check", "meta", "id", "events"].map(
     (name) => `${PREFIX}:${queue}:${name}`,
   ),
 );
+/** BullMQ looks for stalled jobs only once `stalled-check` has expired, so that key is never renewed. */
 const RENEWED_QUEUE_KEYS = QUEUE_KEYS.filter((key) => !key.endsWith(":stalled-check"));
 const QUEUE_LEASE_MILLISECONDS = 60_000;
 /** Pieces that are sent before the first is acknowledged. */
@@ -33,24 +34,25 @@ const DROP_LAPSED_WORKERS = `
 
 const SCRIPTS = {
   open: `
-    local added = redis.call("HSET", KEYS[1], "plan", ARGV[1])
+    local added = redis.call("HSET", KEYS[1], "manifest", ARGV[1])
     redis.call("PEXPIRE", KEYS[1], ARGV[2])
     return added`,
-  undoIfClosed: `if redis.call("HEXISTS", KEYS[1], "plan") == 0 then redis.call("UNLINK", KEYS[1]) end`,
+  undoIfClosed: `if redis.call("HEXISTS", KEYS[1], "manifest") == 0 then redis.call("UNLINK", KEYS[1]) end`,
   reply: `
     local lease = redis.call("PTTL", KEYS[1])
     if lease > 0 then redis.call("RPUSH", KEYS[2], ARGV[1]) redis.call("PEXPIRE", KEYS[2], lease) end`,
   renew: `for _, key in ipairs(KEYS) do redis.call("PEXPIRE", key, ARGV[1]) end`,
-  limit: `
+  expireIfPersistent: `
     for _, key in ipairs(KEYS) do
       if redis.call("PTTL", key) == -1 then redis.call("PEXPIRE", key, ARGV[1]) end
     end`,
-  announce: `${DROP_LAPSED_WORKERS}
+  register: `${DROP_LAPSED_WORKERS}
     redis.call("ZADD", KEYS[1], now + ARGV[2], ARGV[1])
     if redis.call("PTTL", KEYS[1]) < tonumber(ARGV[2]) then redis.call("PEXPIRE", KEYS[1], ARGV[2]) end`,
   workers: `${DROP_LAPSED_WORKERS}
     return redis.call("ZRANGE", KEYS[1], 0, -1)`,
-  tidy: `${DROP_LAPSED_WORKERS}
+  // KEYS[1] lists the workers, and of the other keys only the lists hold jobs.
+  deleteIdleQueues: `${DROP_LAPSED_WORKERS}
     for _, key in ipairs(KEYS) do
       if (key == KEYS[1] or redis.call("TYPE", key).ok == "list") and redis.call("EXISTS", key) == 1 then return end
     end
@@ -60,9 +62,9 @@ const SCRIPTS = {
 export class Store {
   constructor(private readonly redis: Redis) {}
 
-  /** Opens a batch, or renews it. Returns whether it was not open, and so has no input. */
-  async open(batch: string, plan: Plan, lease: number): Promise<boolean> {
-    return (await this.#run("open", [batchKey(batch)], JSON.stringify(plan), lease)) === 1;
+  /** Opens a batch, or renews it. Returns whether it is new, and so has no input yet. */
+  async open(batch: string, manifest: Manifest, lease: number): Promise<boolean> {
+    return (await this.#run("open", [batchKey(batch)], JSON.stringify(manifest), lease)) === 1;
   }
 
   async isOpen(batch: string): Promise<boolean> {
@@ -70,8 +72,8 @@ export class Store {
   }
 
   /** Unchecked JSON; `null` if the batch is not open. */
-  plan(batch: string): Promise<string | null> {
-    return this.redis.hget(batchKey(batch), "plan");
+  manifest(batch: string): Promise<string | null> {
+    return this.redis.hget(batchKey(batch), "manifest");
   }
 
   async close(batch: string): Promise<void> {
@@ -84,6 +86,7 @@ export class Store {
       // Pieces do not pass through a script, as Lua would copy and hash them.
       const transaction = this.redis.multi();
       for (const i of group) transaction.hset(batchKey(batch), `${name}:${i}`, pieces[i]);
+      // Of a refused transaction, only the first error has the cause, such as a lack of memory.
       await transaction
         .eval(SCRIPTS.undoIfClosed, 1, batchKey(batch))
         .exec()
@@ -109,10 +112,10 @@ export class Store {
     await this.#run("reply", [batchKey(batch), repliesKey(batch)], JSON.stringify(reply));
   }
 
-  /** Removes and returns all the replies, after waiting up to `patience` milliseconds for a first. */
-  async takeReplies(batch: string, patience = 0): Promise<Reply[]> {
+  /** Removes and returns all the replies, after waiting up to `timeout` milliseconds for a first. */
+  async takeReplies(batch: string, timeout = 0): Promise<Reply[]> {
     const [first, rest] = await Promise.all([
-      patience > 0 ? this.redis.blpop(repliesKey(batch), patience / 1000) : null,
+      timeout > 0 ? this.redis.blpop(repliesKey(batch), timeout / 1000) : null,
       this.redis.lpop(repliesKey(batch), 2 ** 31 - 1),
     ]);
     return [...(first?.slice(1) ?? []), ...(rest ?? [])].map((text) => JSON.parse(text));
@@ -128,33 +131,29 @@ export class Store {
   }
 
   /** Gives an expiry to the keys that BullMQ has just made. */
-  async limitQueues(): Promise<void> {
-    await this.#run("limit", QUEUE_KEYS, QUEUE_LEASE_MILLISECONDS);
+  async setQueueExpiry(): Promise<void> {
+    await this.#run("expireIfPersistent", QUEUE_KEYS, QUEUE_LEASE_MILLISECONDS);
   }
 
   /** Deletes the queues, if they have neither a job nor a worker. */
-  async tidy(): Promise<void> {
-    await this.#run("tidy", [WORKERS, ...QUEUE_KEYS]);
+  async deleteIdleQueues(): Promise<void> {
+    await this.#run("deleteIdleQueues", [WORKERS, ...QUEUE_KEYS]);
   }
 
-  async announce(presence: Presence, lease: number): Promise<void> {
-    await this.#run("announce", [WORKERS], JSON.stringify(presence), lease);
+  async register(info: WorkerInfo, lease: number): Promise<void> {
+    await this.#run("register", [WORKERS], JSON.stringify(info), lease);
   }
 
-  async withdraw(presence: Presence): Promise<void> {
-    await this.redis.zrem(WORKERS, JSON.stringify(presence));
+  async unregister(info: WorkerInfo): Promise<void> {
+    await this.redis.zrem(WORKERS, JSON.stringify(info));
   }
 
   /** Of a worker of another version, only `version` can be relied on. */
-  async workers(): Promise<Presence[]> {
+  async workers(): Promise<WorkerInfo[]> {
     return ((await this.#run("workers", [WORKERS])) as string[]).map((text) => JSON.parse(text));
   }
 
-  #run(
-    script: keyof typeof SCRIPTS,
-    keys: string[],
-    ...args: (string | number | Buffer)[]
-  ): Promise<unknown> {
+  #run(script: keyof typeof SCRIPTS, keys: string[], ...args: (string | number)[]): Promise<unknown> {
     return this.redis.eval(SCRIPTS[script], keys.length, ...keys, ...args);
   }
 }

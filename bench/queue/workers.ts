@@ -118,7 +118,7 @@ async function measure(
     `${figure(time)} (${ratio(gain)})`,
     tasks.toLocaleString("en"),
     figure(alone / tasks),
-    size[0] < 100 ? "" : figure((rounds[ROUNDS - 1].bytes - bytes) / 2 / 1000),
+    measuresOverhead ? "" : figure((rounds[ROUNDS - 1].bytes - bytes) / 2 / 1000),
     figure(bytes / tasks / 1000),
   ];
 }

@@ -204,7 +204,7 @@ describe("a call fails with its cause", () => {
 
   test("if the only workers have another version, and succeeds once one has its own", async () => {
     const queue = await cluster();
-    await new Store(queue.redis).announce({ id: "old", version: "0.0.9+abc", threads: 8 }, 600_000);
+    await new Store(queue.redis).register({ id: "old", version: "0.0.9+abc", threads: 8 }, 600_000);
     const executor = queue.executor({ timeout: 1000 });
     await expectRejection(smallFit(executor), "QUEUE_UNAVAILABLE", "0.0.9+abc", OWN_VERSION);
     await queue.worker();

@@ -6,27 +6,27 @@ import type { Batch } from "../../../bindings/runtime/job.js";
 import { PoolExecutor } from "../../../bindings/runtime/pool-executor.js";
 import { REMOTE_JOBS } from "../checks/jobs.js";
 import type { QueueKind } from "../protocol.js";
-import type { Link } from "./link.js";
+import { AvailableWorkers } from "./available-workers.js";
+import type { Connection } from "./connection.js";
 import { RemoteBatch, type RemoteTasks } from "./remote-batch.js";
-import { Workforce } from "./workforce.js";
 
 /** A batch that is not worth sending, such as encoding or the rounds of one boosted model, runs on the caller's pool. */
 export class QueueCall extends PoolExecutor {
-  readonly #link: Link;
-  readonly #workforce: Workforce;
+  readonly #connection: Connection;
+  readonly #workers: AvailableWorkers;
 
-  constructor(link: Link, kind: QueueKind, { threads }: AsyncOptions) {
-    super({ threads, signal: link.signal });
-    this.#link = link;
-    this.#workforce = new Workforce(link, kind);
+  constructor(connection: Connection, kind: QueueKind, { threads }: AsyncOptions) {
+    super({ threads, signal: connection.signal });
+    this.#connection = connection;
+    this.#workers = new AvailableWorkers(connection, kind);
   }
 
   override async run(batch: Batch): Promise<void> {
     // Also for a batch that stays here, so that a queue which does not work is found before any time is spent.
-    await this.#workforce.gather();
+    await this.#workers.waitForOne();
     const { job, count, hasParallelTasks } = batch;
     if (!REMOTE_JOBS.has(job.name)) return super.run(batch);
-    const leavesThreadsIdle = hasParallelTasks && 2 * count <= this.#workforce.capacity;
+    const leavesThreadsIdle = hasParallelTasks && 2 * count <= this.#workers.capacity;
     const input = leavesThreadsIdle ? undefined : packFields(batch.input as object);
     if (!input) return "steps" in job ? this.runFromHere(job, batch) : super.run(batch);
     return this.send({
@@ -39,8 +39,8 @@ export class QueueCall extends PoolExecutor {
   }
 
   async send(tasks: RemoteTasks): Promise<void> {
-    await this.#workforce.gather();
-    return new RemoteBatch(this.#link, this.#workforce, tasks).run();
+    await this.#workers.waitForOne();
+    return new RemoteBatch(this.#connection, this.#workers, tasks).run();
   }
 }
 

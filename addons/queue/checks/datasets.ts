@@ -22,10 +22,10 @@ import type { MembersInput } from "../../../bindings/models/ensembles/auto-fit.j
 import { CLASSIFIER_RULES, REGRESSOR_RULES } from "../../../bindings/models/ensembles/boosting-options.js";
 import { checkTargets } from "../../../bindings/models/ensembles/boosting-plan.js";
 import { checkCounts } from "../../../bindings/models/trees/training.js";
-import { checkFields, demand, isIndexBelow, listOf, numbers } from "./rules.js";
+import { checkFields, demand, isIndexBelow, listOf, numbers, rulesOf } from "./rules.js";
 import { checkFolds } from "./tables.js";
 
-const aShareOrAll = numberWhere("a share", (value) => value > 0 && value <= 1);
+const aShare = numberWhere("a share", (value) => value > 0 && value <= 1);
 
 export function checkGrowInput({ dataset, settings }: GrowInput): void {
   checkDataset(dataset);
@@ -56,11 +56,11 @@ export function checkMembersInput({ dataset, members }: MembersInput): void {
   demand(dataset.classCount !== 1 && !dataset.byTarget, "its dataset");
   checkFolds(members, dataset.targets.length);
   const { classWeight, ...ofClassifier } = CLASSIFIER_RULES;
-  const declared = Object.entries(dataset.classCount > 0 ? ofClassifier : REGRESSOR_RULES);
+  const declared = rulesOf(dataset.classCount > 0 ? ofClassifier : REGRESSOR_RULES);
   for (const { options, train, test } of members) {
     checkFields("a member", options, {
-      ...Object.fromEntries(declared.map(([name, [each]]) => [name, each])),
-      treeFeatureShare: rule("a share", (value) => value === undefined || aShareOrAll.accepts(value)),
+      ...declared,
+      treeFeatureShare: rule("a share", (value) => value === undefined || aShare.accepts(value)),
     });
     checkTargets(options, dataset);
     const isTaken = new Uint8Array(dataset.targets.length);
@@ -83,9 +83,10 @@ function checkDataset(dataset: DatasetInput): void {
     directions: listOf(categoryCounts.length),
     targets: numbers(Float64Array, null, classCount > 0 ? isIndexBelow(classCount) : Number.isFinite),
     weights: numbers(Float64Array, rowCount, (weight) => weight >= 0 && Number.isFinite(weight)),
-    keepRates: classCount > 0 ? orNull(numbers(Float64Array, classCount, aShareOrAll.accepts)) : oneOf(null),
+    keepRates: classCount > 0 ? orNull(numbers(Float64Array, classCount, aShare.accepts)) : oneOf(null),
     byTarget: classCount > 0 ? oneOf(false) : aBoolean,
   });
+  // Validation rows may have joined the training rows, so there can be twice the limit.
   const hasWeight = dataset.weights.some((weight) => weight > 0);
   demand(hasWeight && categoryCounts.length > 0 && rowCount <= 2 * LIMITS.rows, "its dataset");
   categoryCounts.forEach((categoryCount, j) => {

@@ -1,4 +1,4 @@
-// The jobs that go to a queue, each with the check of its input. A worker does no other, whatever a plan names.
+// The jobs that go to a queue, each with the check of its input. A worker does no other, whatever a manifest names.
 //
 // Models need no check here. They are rebuilt by their constructors, and their states are read as a file's are.
 
@@ -19,7 +19,7 @@ import { CANDIDATES_JOB } from "../../../bindings/workflows/validation/candidate
 import { OUT_OF_FOLD_JOB } from "../../../bindings/workflows/validation/out-of-fold.js";
 import { aFittedEstimator, anEstimator } from "../../../bindings/workflows/validation/parts.js";
 import { checkGrowInput, checkMembersInput } from "./datasets.js";
-import { checkFields, demand, listOf } from "./rules.js";
+import { checkFields, demand, listOf, rulesOf } from "./rules.js";
 import { checkFolds, checkProblem, checkTable } from "./tables.js";
 
 export interface RemoteJob {
@@ -52,8 +52,7 @@ const JOBS: readonly RemoteJob[] = [
   remote(SELECTION_JOB, (input) => {
     checkFolded(input);
     if (input.validation !== null) checkProblem(input.validation);
-    const declared = Object.entries(selectorRules()).map(([name, [each]]) => [name, each]);
-    checkFields("its selector", input.options, Object.fromEntries(declared));
+    checkFields("its selector", input.options, rulesOf(selectorRules()));
   }),
   remote(PERMUTATION_JOB, (input) => {
     checkTable(input.table);

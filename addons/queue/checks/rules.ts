@@ -4,12 +4,16 @@
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { type Rule, rule } from "../../../bindings/base/rules.js";
 
-export function invalid(what: string): CoppiceError {
-  return new CoppiceError("INVALID_INPUT", `A worker refused a task, because ${what} is not valid.`);
+export function demand(holds: boolean, what: string): asserts holds {
+  if (!holds)
+    throw new CoppiceError("INVALID_INPUT", `A worker refused a task, because ${what} is not valid.`);
 }
 
-export function demand(holds: boolean, what: string): asserts holds {
-  if (!holds) throw invalid(what);
+/** The rules of a model's options, without their defaults. */
+export function rulesOf(
+  declared: Readonly<Record<string, readonly [Rule<unknown>, unknown]>>,
+): Record<string, Rule<unknown>> {
+  return Object.fromEntries(Object.entries(declared).map(([name, [each]]) => [name, each]));
 }
 
 /** Checks the named fields of `value`, in order. It may have others, which then reach no kernel. */
@@ -19,7 +23,7 @@ export function checkFields<T>(what: string, value: T, rules: { [K in keyof T]?:
     demand(each.accepts((value as Record<string, unknown>)[name]), `"${name}" of ${what}`);
 }
 
-/** Numbers that all pass `test`, and so many if `length` is given. */
+/** An array of numbers that all pass `test`. A `length` of `null` allows any length. */
 export function numbers<T extends Float64Array | Int32Array>(
   type: new (length: number) => T,
   length: number | null,

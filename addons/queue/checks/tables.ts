@@ -54,7 +54,7 @@ export function checkProblem(problem: EncodedProblem): void {
   });
   checkTarget(parts.target, rowCount);
   if (parts.validation === null) return;
-  // A fit reads the rest of it as it reads a user's.
+  // The fit itself checks their targets and weights, as it does a user's.
   checkFields("its validation rows", parts.validation, { X: instanceOf(Table, "a table") });
   checkTable(parts.validation.X);
 }

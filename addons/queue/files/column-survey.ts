@@ -13,18 +13,20 @@ import { invalidTexts } from "../../../bindings/data/table-column.js";
 /** The most categories that are counted. Past that the rarest are forgotten, as a model would pool them anyway. */
 const MAX_COUNTED = 2 ** 17;
 
+/** The parts of a notation that can make cells ambiguous. */
 const CHOICES = ["decimal", "dateOrder", "durations"] as const;
 
 export class ColumnSurvey {
   /** The type of the parts that have a value, with the file of the first. */
   #found: { type: ColumnType; path: string } | undefined;
+  /** The type to use if no part has a value. */
   #blankType: ColumnType = "number";
   #notation: Notation = {};
   #hasMissing = false;
   #hasForgotten = false;
   readonly #counts = new Map<string, number>();
   /** The error of the first part that could be read in two ways. Another part may show which is meant. */
-  #doubt: CoppiceError | undefined;
+  #ambiguity: CoppiceError | undefined;
 
   constructor(readonly name: string) {}
 
@@ -32,7 +34,7 @@ export class ColumnSurvey {
     const { type, values, unsettled } = column;
     this.#hasMissing ||= values.includes(Number.NaN);
     if (unsettled?.code === "AMBIGUOUS_CSV") {
-      this.#doubt ??= new CoppiceError(unsettled.code, `In ${path}: ${unsettled.message}`);
+      this.#ambiguity ??= new CoppiceError(unsettled.code, `In ${path}: ${unsettled.message}`);
       return;
     }
     if (findInfinite(settled(column).values) >= 0)
@@ -52,7 +54,7 @@ export class ColumnSurvey {
 
   field(): Field {
     const type = this.#found?.type ?? this.#blankType;
-    if (this.#doubt && !CHOICES.some((choice) => this.#notation[choice])) throw this.#doubt;
+    if (this.#ambiguity && !CHOICES.some((choice) => this.#notation[choice])) throw this.#ambiguity;
     const field = { ...plainField(this.name, type), notation: this.#notation, optional: this.#hasMissing };
     if (type !== "text") return field;
     const texts = [...this.#counts.keys()].sort();
@@ -98,7 +100,7 @@ export class ColumnSurvey {
       decimal,
       thousands,
       unit,
-      // This one leaves the meaning of two parts open.
+      // "h:mm:ss" does not say whether "1:30" is in hours or minutes, so it replaces no earlier choice.
       durations: durations === "h:mm:ss" ? (known.durations ?? durations) : durations,
       dateOrder,
       compactDates,

@@ -18,7 +18,7 @@ export interface FileJob<Input extends object = never, Result = unknown> {
   run(input: Input, task: number, host: FileHost): Promise<Result>;
 }
 
-const aForest = instanceOf(Forest as never, "a forest");
+export const aForest = instanceOf(Forest as never, "a random forest or extra trees");
 const aCount = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 
 export const SURVEY_JOB: FileJob<SurveyInput, Survey> = {

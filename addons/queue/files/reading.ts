@@ -62,7 +62,7 @@ export async function readFile(
     rowCount++;
     return keepsRow?.() ?? true;
   };
-  // The reader can pass over the rows that are not kept, unless it takes reading them to know which of them count.
+  // The reader can skip unsampled rows without parsing them, unless each row must be read to see if it has a target.
   const early = keepsRow && onMissingTarget === "error" ? countAndAsk : undefined;
   try {
     const needs = options.needs ?? ((await isParquet(realPath)) ? isWanted : undefined);
@@ -90,7 +90,10 @@ export async function readFile(
   return { path, bytes, rowCount };
 }
 
-/** Parquet refuses a nested column unless it is left unread. CSV that is told its columns would keep an unnamed index. */
+/**
+ * Only Parquet is told which columns to read, as it refuses a nested column unless that is left out. The CSV reader
+ * would then keep an unnamed index column, which it otherwise drops.
+ */
 async function isParquet(path: string): Promise<boolean> {
   const { format, bytes } = await openFile(path);
   await bytes.return(undefined);

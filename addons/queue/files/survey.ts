@@ -15,7 +15,7 @@ import { addCount, ColumnSurvey } from "./column-survey.js";
 import { type FileFacts, type FileHost, type Reading, readFile } from "./reading.js";
 
 export interface SurveyInput {
-  /** Unfitted. It gives the task, and the columns of codes. */
+  /** Unfitted. It gives the task, and the option `categorical`. */
   readonly forest: Forest;
   readonly paths: readonly string[];
   readonly reading: Reading;
@@ -52,7 +52,7 @@ class Surveyor {
   readonly #target: ColumnSurvey;
   readonly #labelCounts = new Map<Label, number>();
   #features: ColumnSurvey[] = [];
-  #coded = new Set<number>();
+  #categorical = new Set<number>();
 
   constructor(
     private readonly forest: Forest,
@@ -64,10 +64,11 @@ class Surveyor {
   add(part: Table, path: string): void {
     const source = this.#featuresOf(part)[SOURCE];
     this.#features.forEach((survey, j) => {
-      survey.add(sourceColumn(source, j, survey.name, this.#coded.has(j) ? "text" : undefined), path);
+      survey.add(sourceColumn(source, j, survey.name, this.#categorical.has(j) ? "text" : undefined), path);
     });
     const target = sourceColumn(part.select(this.#target.name)[SOURCE], 0, this.#target.name);
     this.#target.add(target, path);
+    // For regression the numbers are not needed. Reading them refuses a target that holds anything else.
     if (this.forest.task === "classification") this.#countLabels(settled(target));
     else if (!target.unsettled) readNumbers(target.type === "number" ? target.values : columnValues(target));
   }
@@ -93,7 +94,7 @@ class Surveyor {
       if (names.length === 0)
         throw new CoppiceError("INVALID_INPUT", "There is no column beside the target.");
       this.#features = names.map((name) => new ColumnSurvey(name));
-      this.#coded = findCategorical(names, this.forest.options.categorical);
+      this.#categorical = findCategorical(names, this.forest.options.categorical);
     }
     const expected = new Set(this.#features.map(({ name }) => name));
     const extra = names.filter((name) => !expected.has(name));

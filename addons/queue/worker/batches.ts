@@ -8,9 +8,9 @@ import { REMOTE_JOBS } from "../checks/jobs.js";
 import { demand } from "../checks/rules.js";
 import { FILE_JOBS } from "../files/jobs.js";
 import type { FileHost } from "../files/reading.js";
-import { aPlan } from "../protocol.js";
+import { aManifest } from "../protocol.js";
 import type { Store } from "../store.js";
-import { BatchGone, FieldCache } from "./field-cache.js";
+import { BatchGone, InputCache } from "./input-cache.js";
 import { type Runner, Threads } from "./threads.js";
 
 interface OpenBatch {
@@ -23,14 +23,14 @@ interface OpenBatch {
 export class Batches {
   readonly #open = new Map<string, OpenBatch>();
   readonly #threads = new Threads();
-  readonly #fields: FieldCache;
+  readonly #cache: InputCache;
 
   /** `files` is `undefined` if the worker reads none. */
   constructor(
     private readonly store: Store,
     private readonly files: Omit<FileHost, "signal"> | undefined,
   ) {
-    this.#fields = new FieldCache(store);
+    this.#cache = new InputCache(store);
   }
 
   /** Each task's result as a message, and the time that they took once the input was loaded. */
@@ -65,7 +65,7 @@ export class Batches {
       if (!(await this.store.isOpen(id))) await this.#close(id);
     };
     await Promise.all(Array.from(this.#open.keys(), check));
-    this.#fields.trim(new Set([...this.#open.values()].flatMap(({ fieldNames }) => fieldNames)));
+    this.#cache.trim(new Set([...this.#open.values()].flatMap(({ fieldNames }) => fieldNames)));
   }
 
   /** Stops every task. */
@@ -82,17 +82,17 @@ export class Batches {
   }
 
   async #prepare(id: string, batch: OpenBatch): Promise<Runner> {
-    const text = await this.store.plan(id);
+    const text = await this.store.manifest(id);
     if (text === null) throw new BatchGone();
-    const plan: unknown = JSON.parse(text);
-    demand(aPlan.accepts(plan), "its plan");
-    const load = this.#loaderOf(plan.job);
-    batch.fieldNames.push(...Object.values(plan.input).map(({ name }) => name));
+    const manifest: unknown = JSON.parse(text);
+    demand(aManifest.accepts(manifest), "its manifest");
+    const load = this.#loaderOf(manifest.job);
+    batch.fieldNames.push(...Object.values(manifest.input).map(({ name }) => name));
     // The batch before this one has most likely just closed, and its memory is needed now.
     await this.sweep();
-    const fields = Object.entries(plan.input).map(async ([key, stored]) => [
+    const fields = Object.entries(manifest.input).map(async ([key, stored]) => [
       key,
-      await this.#fields.get(id, stored),
+      await this.#cache.get(id, stored),
     ]);
     const message = { record: Object.fromEntries(await Promise.all(fields)) };
     return load(unpack(message, CLASSES), message);

@@ -12,10 +12,10 @@ import { Address, URL_RULE } from "../address.js";
 import { type BullMq, connect, createClient, loadLibraries, unavailable } from "../connect.js";
 import { type Locate, under } from "../files/locate.js";
 import { toPieces } from "../pieces.js";
-import { aTicket, type Outcome, OWN_VERSION, type Presence, QUEUES } from "../protocol.js";
+import { aTicket, type Outcome, OWN_VERSION, QUEUES, type WorkerInfo } from "../protocol.js";
 import { PREFIX, Store } from "../store.js";
 import { Batches } from "./batches.js";
-import { BatchGone } from "./field-cache.js";
+import { BatchGone } from "./input-cache.js";
 
 export interface WorkerOptions {
   /** The address of Redis: `redis://[[user]:password@]host[:port][/database]`, or `rediss://` for TLS. */
@@ -48,9 +48,9 @@ const HEARTBEAT_MILLISECONDS = 250;
 const RECONNECT_MILLISECONDS = 500;
 /** Longer than the 5 s for which BullMQ asks Redis to wait for a job. */
 const SOCKET_MILLISECONDS = 15_000;
-/** How long each of a closing worker's last words to Redis may take. */
-const FAREWELL_MILLISECONDS = 2_000;
-/** A task that has outlived this many workers is taken for the cause, and fails with the next. */
+/** How long a closing worker waits for each of its last requests to Redis. */
+const CLOSE_MILLISECONDS = 2_000;
+/** A task may lose this many workers. If it loses one more it fails, as it is probably the cause. */
 const MAX_STALLS = 2;
 /** Failures that may be this worker's own. Any other would happen again, and goes straight to the caller. */
 const RETRIED: readonly ErrorCode[] = ["WORKER_FAILED", "OUT_OF_MEMORY"];
@@ -78,7 +78,7 @@ export async function startWorker(options: WorkerOptions): Promise<QueueWorker> 
 class RedisWorker {
   readonly #store: Store;
   readonly #batches: Batches;
-  readonly #presence: Presence;
+  readonly #info: WorkerInfo;
   readonly #consumers: Worker[] = [];
   readonly #jobs = new Set<Promise<unknown>>();
   #heartbeat: NodeJS.Timeout | undefined;
@@ -94,7 +94,7 @@ class RedisWorker {
     this.#store = new Store(redis);
     const threads = options.threads ?? coreCount();
     this.#batches = new Batches(this.#store, locate && { locate, threads });
-    this.#presence = { id: randomUUID(), version: OWN_VERSION, threads, readsFiles: locate !== undefined };
+    this.#info = { id: randomUUID(), version: OWN_VERSION, threads, readsFiles: locate !== undefined };
   }
 
   async start(): Promise<void> {
@@ -110,9 +110,9 @@ class RedisWorker {
       this.redis.once("ready", () => this.redis.once("close", onLost));
     };
     this.redis.once("close", onLost);
-    this.#consume(QUEUES.tables, this.#presence.threads);
+    this.#consume(QUEUES.tables, this.#info.threads);
     // Files are parsed on this thread, so a second such task would only be kept from other workers.
-    if (this.#presence.readsFiles) this.#consume(QUEUES.files, 1);
+    if (this.#info.readsFiles) this.#consume(QUEUES.files, 1);
     this.#keepBeating();
   }
 
@@ -121,9 +121,9 @@ class RedisWorker {
     clearTimeout(this.#heartbeat);
     await Promise.all(this.#consumers.map((consumer) => consumer.pause(true)));
     await this.#batches.closeAll();
-    await briefly(Promise.all([this.#store.withdraw(this.#presence), Promise.allSettled(this.#jobs)]));
+    await withCloseTimeout(Promise.all([this.#store.unregister(this.#info), Promise.allSettled(this.#jobs)]));
     await Promise.all(this.#consumers.map((consumer) => consumer.close(true)));
-    await briefly(this.#store.limitQueues().then(() => this.#store.tidy()));
+    await withCloseTimeout(this.#store.setQueueExpiry().then(() => this.#store.deleteIdleQueues()));
     this.redis.disconnect();
   }
 
@@ -149,7 +149,7 @@ class RedisWorker {
       removeOnFail: { count: 0 },
       skipVersionCheck: true,
     });
-    // These are lost locks and connections, which BullMQ and the callers make up for.
+    // These are lost locks and connections, from which BullMQ and the callers recover.
     consumer.on("error", () => {});
     consumer.on("failed", (job, error) => {
       if (job?.finishedOn) this.#replyFailure(job, error).catch(() => {});
@@ -162,7 +162,7 @@ class RedisWorker {
     // Its caller has crashed, and the job has expired.
     if (!aTicket.accepts(ticket)) return;
     const { batch, index, tasks } = ticket;
-    this.#store.limitQueues().catch(() => {});
+    this.#store.setQueueExpiry().catch(() => {});
     let outcome: Outcome;
     try {
       if (this.#isClosing) throw new BatchGone();
@@ -172,7 +172,7 @@ class RedisWorker {
       await this.#store.put(batch, outcome.result.name, pieces);
       discard(pieces);
     } catch (error) {
-      if (error instanceof BatchGone) return this.#giveUp(job, token);
+      if (error instanceof BatchGone) return this.#isClosing ? this.#handBack(job, token) : undefined;
       const known = error instanceof CoppiceError ? error : new CoppiceError("WORKER_FAILED", String(error));
       this.#report(known);
       if (RETRIED.includes(known.code)) throw known;
@@ -181,9 +181,8 @@ class RedisWorker {
     await this.#store.reply(batch, { index, ...outcome });
   }
 
-  /** A closing worker hands the job back, without using up one of its attempts. */
-  async #giveUp(job: Job, token?: string): Promise<void> {
-    if (!this.#isClosing) return;
+  /** Returns the job to the queue, without using up one of its attempts. */
+  async #handBack(job: Job, token?: string): Promise<never> {
     await job.moveToWait(token);
     throw new this.bullmq.WaitingError();
   }
@@ -202,10 +201,10 @@ class RedisWorker {
   async #beat(): Promise<void> {
     const store = this.#store;
     await Promise.all([
-      store.announce(this.#presence, this.options.lockDuration),
+      store.register(this.#info, this.options.lockDuration),
       ...this.#consumers.map((consumer) => consumer.getBackend().moveStalledJobsToWait()),
-      // That check makes keys with no expiry. This is sent right behind it, so that a crash can hardly fall between.
-      setImmediate().then(() => store.limitQueues()),
+      // The check for stalled jobs makes keys with no expiry. This follows at once, so a crash can hardly come between.
+      setImmediate().then(() => store.setQueueExpiry()),
       this.#batches.sweep(),
     ]);
   }
@@ -222,8 +221,8 @@ class RedisWorker {
 }
 
 /** A worker closes whether or not Redis answers. What it leaves there expires. */
-async function briefly(work: Promise<unknown>): Promise<void> {
+async function withCloseTimeout(work: Promise<unknown>): Promise<void> {
   const timer = new AbortController();
-  await Promise.race([work, sleep(FAREWELL_MILLISECONDS, null, timer)].map((each) => each.catch(() => {})));
+  await Promise.race([work, sleep(CLOSE_MILLISECONDS, null, timer)].map((each) => each.catch(() => {})));
   timer.abort();
 }

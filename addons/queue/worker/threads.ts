@@ -1,7 +1,7 @@
-// The threads that do a worker's tasks, which leaves its own free to renew locks and to see an abort.
+// The threads that do a worker's tasks. They keep its main thread free to renew locks and to see an abort.
 //
-// The pool would load a batch's input anew for each task, as they come one at a time. Here it stays loaded until the
-// batch is closed: a forest's dataset once for all threads, and a `FitJob`'s input in each thread that has had it.
+// Tasks arrive one at a time, so the pool would load their input anew for each. Here it stays loaded until the batch
+// is closed: a forest's dataset once for all threads, and a `FitJob`'s input in each thread that has had it.
 
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { GROW_JOB, type GrowInput, type LoadedGrowInput } from "../../../bindings/engine/grow-job.js";
@@ -22,22 +22,22 @@ export class Threads {
   readonly #idle = new Set<Thread>();
   readonly #running = new Set<Promise<unknown>>();
   /** By thread, the runner whose input it holds. */
-  readonly #holders = new Map<Thread, Runner>();
+  readonly #loadedFor = new Map<Thread, Runner>();
 
   /** `message` is the checked input of a `FitJob`, as its codec packed it. */
   fits(job: string, message: unknown): Runner {
     const runner: Runner = {
       run: (task, signal) =>
         this.#lend(runner, async (thread) => {
-          if (this.#holders.get(thread) !== runner) {
+          if (this.#loadedFor.get(thread) !== runner) {
             this.#empty(thread);
             thread.send({ job, input: message });
-            this.#holders.set(thread, runner);
+            this.#loadedFor.set(thread, runner);
           }
           return ask(thread, job, task, undefined, signal);
         }),
       release: () => {
-        for (const thread of this.#idle) if (this.#holders.get(thread) === runner) this.#empty(thread);
+        for (const thread of this.#idle) if (this.#loadedFor.get(thread) === runner) this.#empty(thread);
       },
     };
     return runner;
@@ -67,7 +67,7 @@ export class Threads {
 
   #lend(runner: Runner, use: (thread: Thread) => Promise<unknown>): Promise<unknown> {
     const idle = [...this.#idle];
-    const holding = (wanted?: Runner) => idle.find((thread) => this.#holders.get(thread) === wanted);
+    const holding = (wanted?: Runner) => idle.find((thread) => this.#loadedFor.get(thread) === wanted);
     const thread = holding(runner) ?? holding(undefined) ?? idle[0] ?? startThread();
     this.#idle.delete(thread);
     const running = use(thread)
@@ -84,8 +84,9 @@ export class Threads {
     return running;
   }
 
+  /** Frees the input that `thread` holds. */
   #empty(thread: Thread): void {
-    this.#holders.delete(thread);
+    this.#loadedFor.delete(thread);
     thread.rest();
     thread.wake();
   }

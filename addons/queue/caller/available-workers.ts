@@ -4,25 +4,26 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sum } from "../../../bindings/base/arrays.js";
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { showList } from "../../../bindings/base/text.js";
-import { OWN_VERSION, type Presence, type QueueKind } from "../protocol.js";
-import type { Link, Session } from "./link.js";
+import { OWN_VERSION, type QueueKind, type WorkerInfo } from "../protocol.js";
+import type { Connection, Session } from "./connection.js";
 
 const POLL_MILLISECONDS = 100;
 
-export class Workforce {
+export class AvailableWorkers {
   /** How many tasks the workers could do at once, when they were last counted. */
   capacity = 0;
+  /** Since when there has been no worker. It starts anew with each session. */
   #absence: { session: Session; since: number } | undefined;
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: Connection,
     readonly kind: QueueKind,
   ) {}
 
   /** Waits until there is a worker. */
-  async gather(): Promise<void> {
+  async waitForOne(): Promise<void> {
     while (this.capacity === 0) {
-      await this.link.use((session) => this.count(session));
+      await this.connection.use((session) => this.count(session));
       if (this.capacity === 0) await sleep(POLL_MILLISECONDS);
     }
   }
@@ -36,11 +37,12 @@ export class Workforce {
     );
     if (this.capacity > 0) this.#absence = undefined;
     else if (this.#absence?.session !== session) this.#absence = { session, since: performance.now() };
-    else if (performance.now() - this.#absence.since >= this.link.timeout) throw this.#noWorker(all, own);
+    else if (performance.now() - this.#absence.since >= this.connection.timeout)
+      throw this.#noWorker(all, own);
   }
 
-  #noWorker(all: readonly Presence[], own: readonly Presence[]): CoppiceError {
-    const { address, timeout } = this.link;
+  #noWorker(all: readonly WorkerInfo[], own: readonly WorkerInfo[]): CoppiceError {
+    const { address, timeout } = this.connection;
     const versions = showList([...new Set(all.map(({ version }) => version))]);
     const message =
       own.length > 0

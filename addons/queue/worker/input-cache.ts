@@ -6,8 +6,9 @@ import { fromPieces, hashOf } from "../pieces.js";
 import type { Stored } from "../protocol.js";
 import type { Store } from "../store.js";
 
-/** The cache keeps what was used last, however large, and this much more. It keeps nothing unused for longer than this. */
+/** The cache keeps the inputs that were used last, however large, and this many bytes of earlier ones. */
 const SPARE_BYTES = 256 * 2 ** 20;
+/** How long an input is kept after its last use. */
 const SPARE_MILLISECONDS = 300_000;
 
 /** The batch was closed, or Redis lost it. If its caller still wants the task, it sends it again. */
@@ -19,7 +20,7 @@ interface Entry {
   usedAt: number;
 }
 
-export class FieldCache {
+export class InputCache {
   readonly #entries = new Map<string, Entry>();
 
   constructor(private readonly store: Store) {}

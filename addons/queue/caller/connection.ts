@@ -27,7 +27,7 @@ export class Session {
   }
 
   queue(kind: QueueKind): Queue<Ticket> {
-    // The check of the version prints its advice, and the library prints nothing.
+    // BullMQ's check of Redis's version can print a warning, and Coppice prints nothing.
     const options = { connection: this.redis, prefix: PREFIX, skipVersionCheck: true, skipMetasUpdate: true };
     this.#queues[kind] ??= new this.libraries.bullmq.Queue<Ticket>(QUEUES[kind], options).on(
       "error",
@@ -37,7 +37,7 @@ export class Session {
   }
 }
 
-export class Link {
+export class Connection {
   #session: Session | undefined;
   #hasConnected = false;
   #grace: NodeJS.Timeout | undefined;
@@ -73,13 +73,13 @@ export class Link {
     }
   }
 
-  /** Runs `work` if there is a connection, for upkeep that a later try or the keys' expiry makes up for. */
+  /** Runs `work` if there is a connection, and ignores its failure. It is for renewing and deleting keys. */
   async attempt(work: (session: Session) => Promise<unknown>): Promise<void> {
     if (this.#session?.redis.status === "ready") await work(this.#session).catch(() => {});
   }
 
   async close(): Promise<void> {
-    await this.attempt(({ store }) => store.tidy());
+    await this.attempt(({ store }) => store.deleteIdleQueues());
     this.signal.removeEventListener("abort", this.#onAbort);
     clearTimeout(this.#grace);
     this.#drop();
