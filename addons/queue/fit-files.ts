@@ -131,6 +131,7 @@ async function grow(
   // Each sample has a fingerprint of its own, and `mergeForests` needs one for all that come from these files.
   const sampling = JSON.stringify([
     survey.files.map((file) => [file.bytes, file.rowCount]),
+    survey.target.name,
     sampleSize,
     treesPerSample,
   ]);

@@ -16,7 +16,7 @@ import { readParquet } from "coppice/parquet";
 import { fitFiles } from "coppice/queue";
 import { afterAll, describe, expect, test } from "vitest";
 import { ColumnSurvey } from "../../addons/queue/files/column-survey";
-import { expectRejection } from "../support/expect";
+import { expectError, expectRejection } from "../support/expect";
 import { seeded, times } from "../support/random";
 
 const folder = mkdtempSync(join(tmpdir(), "coppice-"));
@@ -188,6 +188,17 @@ describe("with samples", () => {
     );
     expect(bytesOf(mergeForests(parts))).toBe(bytesOf(whole));
     expect(seen).toEqual(["1/5", "2/5", "3/5", "4/5", "5/5"]);
+  });
+
+  test("parts that predict different columns of the same files do not merge", async () => {
+    const partFor = (target, other, firstTree) =>
+      fitFiles(new RandomForestRegressor({ nEstimators: 1, firstTree }), PATHS, {
+        target,
+        drop: [other],
+        sampleSize: 90,
+      });
+    const parts = [await partFor("x", "code", 0), await partFor("code", "x", 1)];
+    expectError(() => mergeForests(parts), "INVALID_INPUT", "data");
   });
 
   test("an abort, or a file that changes, leaves the forest as it was", async () => {
