@@ -17,7 +17,8 @@ export function median(values: Float64Array): number {
 }
 
 export function isAscending(values: Float64Array): boolean {
-  return values.every((value, i) => i === 0 || values[i - 1] <= value);
+  for (let i = 1; i < values.length; i++) if (!(values[i - 1] <= values[i])) return false;
+  return true;
 }
 
 /** How many of 0 to `count` - 1 pass a test that holds up to some point and not after it. */

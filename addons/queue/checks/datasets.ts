@@ -98,10 +98,15 @@ function checkDataset(dataset: DatasetInput): void {
 function checkColumn(column: EncodedColumn, rowCount: number, categoryCount: number): void {
   checkFields("a column", column, {
     codes: instanceOf(Uint8Array, "bytes"),
-    values: numbers(Float64Array, null, categoryCount > 0 ? isIndexBelow(categoryCount) : Number.isFinite),
+    values: instanceOf(Float64Array, "numbers"),
   });
   const { codes, values } = column;
-  demand(values.length <= rowCount && isAscending(values), '"values" of a column');
+  // Ascending numbers are all finite if the first and the last are.
+  const areInRange =
+    categoryCount > 0
+      ? values.every(isIndexBelow(categoryCount))
+      : [values.at(0) ?? 0, values.at(-1) ?? 0].every(Number.isFinite);
+  demand(values.length <= rowCount && isAscending(values) && areInRange, '"values" of a column');
   const type = [Uint8Array, Uint16Array, Uint32Array].find(
     ({ BYTES_PER_ELEMENT }) => BYTES_PER_ELEMENT * rowCount === codes.length,
   );
