@@ -4,7 +4,7 @@ import { arrayOf, aString, recordOf, shape, wholeNumber } from "../../bindings/b
 import { BUILD } from "../../bindings/generated/kernels.js";
 import { MODELS_SCRIPT } from "../../bindings/generated/models-script.js";
 import { VERSION } from "../../bindings/generated/version.js";
-import { hashOf, MAX_PIECES } from "./pieces.js";
+import { hashOf } from "./pieces.js";
 
 /** The release, and a hash of the code that fits, so that two builds which could differ by a bit never share work. */
 export const OWN_VERSION = `${VERSION}+${hashOf([Buffer.from(BUILD + MODELS_SCRIPT)]).slice(0, 8)}`;
@@ -50,7 +50,7 @@ export interface WorkerInfo {
 
 export const aManifest = shape<Manifest>({
   job: aString,
-  input: recordOf(shape<Stored>({ name: aString, pieceCount: wholeNumber(1, MAX_PIECES) })),
+  input: recordOf(shape<Stored>({ name: aString, pieceCount: wholeNumber(1) })),
 });
 
 export const aTicket = shape<Ticket>({

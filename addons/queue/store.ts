@@ -23,8 +23,8 @@ const QUEUE_KEYS = Object.values(QUEUES).flatMap((queue) =>
 /** BullMQ looks for stalled jobs only once `stalled-check` has expired, so that key is never renewed. */
 const RENEWED_QUEUE_KEYS = QUEUE_KEYS.filter((key) => !key.endsWith(":stalled-check"));
 const QUEUE_LEASE_MILLISECONDS = 60_000;
-/** Pieces that are sent before the first is acknowledged. */
-const PIECES_AT_ONCE = 8;
+/** How many pieces one request to Redis sends, fetches or deletes. */
+const PIECES_AT_ONCE = 32;
 
 /** Redis's clock decides which workers have lapsed, as those of the machines may disagree. */
 const DROP_LAPSED_WORKERS = `
@@ -96,16 +96,19 @@ export class Store {
 
   /** `undefined` if a piece is not there. */
   async get(batch: string, { name, pieceCount }: Stored): Promise<Buffer[] | undefined> {
-    const pieces: (Buffer | null)[] = [];
+    const pieces: Buffer[] = [];
     for (const group of groupsOf(pieceCount)) {
-      pieces.push(...(await this.redis.hmgetBuffer(batchKey(batch), ...group.map((i) => `${name}:${i}`))));
-      if (pieces.includes(null)) return undefined;
+      const found = await this.redis.hmgetBuffer(batchKey(batch), ...group.map((i) => `${name}:${i}`));
+      if (found.includes(null)) return undefined;
+      pieces.push(...(found as Buffer[]));
     }
-    return pieces as Buffer[];
+    return pieces;
   }
 
   async remove(batch: string, { name, pieceCount }: Stored): Promise<void> {
-    await this.redis.hdel(batchKey(batch), ...Array.from({ length: pieceCount }, (_, i) => `${name}:${i}`));
+    const removeGroup = (group: number[]): Promise<number> =>
+      this.redis.hdel(batchKey(batch), ...group.map((i) => `${name}:${i}`));
+    await Promise.all(Array.from(groupsOf(pieceCount), removeGroup));
   }
 
   async reply(batch: string, reply: Reply): Promise<void> {
@@ -166,7 +169,8 @@ function repliesKey(batch: string): string {
   return `${batchKey(batch)}:replies`;
 }
 
-function groupsOf(pieceCount: number): number[][] {
-  const pieces = Array.from({ length: pieceCount }, (_, i) => i);
-  return pieces.filter((i) => i % PIECES_AT_ONCE === 0).map((i) => pieces.slice(i, i + PIECES_AT_ONCE));
+/** The numbers of the pieces, a request's worth at a time. */
+function* groupsOf(pieceCount: number): Generator<number[]> {
+  for (let first = 0; first < pieceCount; first += PIECES_AT_ONCE)
+    yield Array.from({ length: Math.min(PIECES_AT_ONCE, pieceCount - first) }, (_, i) => first + i);
 }

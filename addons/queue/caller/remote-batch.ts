@@ -7,7 +7,7 @@
 import { randomUUID } from "node:crypto";
 import { CoppiceError, type ErrorCode } from "../../../bindings/base/errors.js";
 import { abortError } from "../../../bindings/base/progress.js";
-import { fromPieces, hashOf, toPieces } from "../pieces.js";
+import { discardPieces, fromPieces, hashOf, toPieces } from "../pieces.js";
 import { type Manifest, QUEUES, type Reply } from "../protocol.js";
 import type { AvailableWorkers } from "./available-workers.js";
 import type { Connection, Session } from "./connection.js";
@@ -75,7 +75,9 @@ export class RemoteBatch {
         for (const [index, pieces] of await connection.use((session) => this.#step(session))) {
           // A worker that was taken for dead may answer after all.
           if (!this.#pending.delete(index)) continue;
-          for (const [i, result] of (fromPieces(pieces) as unknown[]).entries()) {
+          const results = fromPieces(pieces) as unknown[];
+          discardPieces(pieces);
+          for (const [i, result] of results.entries()) {
             if (connection.signal.aborted) throw abortError(connection.signal);
             if (tasks.take(result, index + i) === false) return;
           }

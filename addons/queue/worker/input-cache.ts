@@ -2,7 +2,7 @@
 
 import { sum } from "../../../bindings/base/arrays.js";
 import { demand } from "../checks/rules.js";
-import { fromPieces, hashOf } from "../pieces.js";
+import { discardPieces, fromPieces, hashOf } from "../pieces.js";
 import type { Stored } from "../protocol.js";
 import type { Store } from "../store.js";
 
@@ -34,7 +34,9 @@ export class InputCache {
       if (!pieces) throw new BatchGone();
       demand(hashOf(pieces) === stored.name, "the hash of its input");
       entry.bytes = sum(pieces.map(({ length }) => length));
-      return fromPieces(pieces);
+      const message = fromPieces(pieces);
+      discardPieces(pieces);
+      return message;
     };
     const entry = { message: fetch(), bytes: 0, usedAt: performance.now() };
     entry.message.catch(() => this.#entries.delete(stored.name));

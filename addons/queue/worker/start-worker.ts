@@ -7,11 +7,10 @@ import { type OptionRules, type Resolved, resolveOptions } from "../../../bindin
 import { ASYNC_RULES } from "../../../bindings/base/progress.js";
 import { aFunction, aString, orNull, wholeNumber } from "../../../bindings/base/rules.js";
 import { coreCount } from "../../../bindings/runtime/cores.js";
-import { discard } from "../../../bindings/runtime/memory.js";
 import { Address, URL_RULE } from "../address.js";
 import { type BullMq, connect, createClient, loadLibraries, unavailable } from "../connect.js";
 import { type Locate, under } from "../files/locate.js";
-import { toPieces } from "../pieces.js";
+import { discardPieces, toPieces } from "../pieces.js";
 import { aTicket, type Outcome, OWN_VERSION, QUEUES, type WorkerInfo } from "../protocol.js";
 import { PREFIX, Store } from "../store.js";
 import { Batches } from "./batches.js";
@@ -170,7 +169,7 @@ class RedisWorker {
       const pieces = toPieces(results, true);
       outcome = { result: { name: randomUUID(), pieceCount: pieces.length }, milliseconds };
       await this.#store.put(batch, outcome.result.name, pieces);
-      discard(pieces);
+      discardPieces(pieces);
     } catch (error) {
       if (error instanceof BatchGone) return this.#isClosing ? this.#handBack(job, token) : undefined;
       const known = error instanceof CoppiceError ? error : new CoppiceError("WORKER_FAILED", String(error));
