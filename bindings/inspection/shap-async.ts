@@ -19,7 +19,7 @@ const MIN_TASK_ROWS = 32;
 export const SHAP_JOB = /* @__PURE__ */ plainJob("shap", (task: ShapTask & { taskRows: number }, index) => {
   const { data, taskRows } = task;
   const start = index * taskRows;
-  const rows = allRows(Math.min(taskRows, data.rowCount - start)).map((i) => start + i);
+  const rows = allRows(data.rowCount).subarray(start, start + taskRows);
   const {
     values,
     baseValue,
