@@ -27,11 +27,19 @@ test("a worker refuses a job that it does not serve, and input that would misdir
       call.send({ job, input: packFields(input), count: 1, task: () => 0, take() {} }),
     );
   const forest = new RandomForestRegressor({ nEstimators: 2, maxDepth: 3 });
-  const column = { ...dataset.columns[0], codes: Uint8Array.of(0, 200) };
+  const withColumn = (changes) => ({
+    dataset: { ...dataset, columns: [{ ...dataset.columns[0], ...changes }] },
+  });
+  const badValues = [[4, 3], [3, Infinity], [-Infinity, 3], [Number.NaN], [3, Number.NaN]];
   const refusals = [
     ["call", { model: forest, method: "toJSON", args: [] }, "the name of its job"],
     ["survey", { forest, paths: ["package.json"], reading: { target: "y" } }, "the name of its job"],
-    ["grow", { dataset: { ...dataset, columns: [column] } }, '"codes" of a column'],
+    ["grow", withColumn({ codes: Uint8Array.of(0, 200) }), '"codes" of a column'],
+    ...badValues.map((each) => [
+      "grow",
+      withColumn({ values: Float64Array.from(each) }),
+      '"values" of a column',
+    ]),
     ["grow", { dataset: { ...dataset, weights: Float64Array.of(1) } }, '"weights" of its dataset'],
     ["grow", { dataset, settings: { criterion: 0 } }, '"criterion" of its settings'],
     ["candidates", { problem: {} }, "its problem"],

@@ -23,7 +23,7 @@ import { loadTitanic } from "coppice/datasets";
 import { expect, test } from "vitest";
 import { expectRejection } from "../support/expect";
 import { COLUMNS, randomTable } from "../support/tables";
-import { cluster, digest, LONG } from "./support";
+import { cluster, digest } from "./support";
 
 const titanic = loadTitanic();
 const columns = Object.keys(COLUMNS);
@@ -168,14 +168,15 @@ test("a table is fetched once for many fits, and it and a tree may exceed Redis'
   const queue = await cluster("--proto-max-bulk-len", "1mb");
   await queue.worker({ threads: 2 });
   const executor = queue.executor();
-  const X = LONG.X.map((row) => [...row, ...Array.from({ length: 10 }, (_, j) => Math.sin(j + row[0]))]);
+  const long = randomTable(1, { rowCount: 30_000, columns: ["continuous", "withMissing", "text", "ties"] });
+  const X = long.X.map((row) => [...row, ...Array.from({ length: 10 }, (_, j) => Math.sin(j + row[0]))]);
   const sentBy = async (options) => {
     const sent = async () => Number(/total_net_output_bytes:(\d+)/.exec(await queue.redis.info("stats"))[1]);
     const before = await sent();
-    const model = await new RandomForestRegressor({ maxFeatures: 2, ...options }).fitAsync(X, LONG.y, {
+    const model = await new RandomForestRegressor({ maxFeatures: 2, ...options }).fitAsync(X, long.y, {
       executor,
     });
-    expect(digest(model)).toBe(digest(model.clone().fit(X, LONG.y)));
+    expect(digest(model)).toBe(digest(model.clone().fit(X, long.y)));
     return (await sent()) - before;
   };
   // Eleven columns of distinct values, each with 8 bytes of value and 2 of code per row, and then the rest.
