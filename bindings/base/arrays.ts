@@ -41,7 +41,7 @@ export function midRanks(values: Float64Array): Float64Array {
 }
 
 /** One or more typed arrays of one type, end to end. */
-export function concatenate<T extends Float64Array | Int32Array>(parts: readonly T[]): T {
+export function concatenate<T extends ArrayLike<number> & Pick<Float64Array, "set">>(parts: readonly T[]): T {
   const whole = new (parts[0].constructor as new (length: number) => T)(
     parts.reduce((length, part) => length + part.length, 0),
   );

@@ -2,12 +2,10 @@ import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { Features } from "../data/features.js";
 import { Matrix } from "../data/matrix.js";
-import type { Equation } from "../models/linear/equation.js";
+import { BATCH_CELLS, type Equation } from "../models/linear/equation.js";
 import { allocateResults } from "../predictor/predict.js";
 import { withExtras } from "../runtime/extras.js";
 import { view } from "../runtime/memory.js";
-
-const BATCH_CELLS = 16_384;
 
 /** The SHAP values of one output, [row][column]: what each cell adds to it, less what its column adds on average. */
 export function linearShap(

@@ -4,21 +4,21 @@ import type { AsyncOptions } from "../base/progress.js";
 import { ASYNC_RULES, Run } from "../base/progress.js";
 import { Random } from "../base/random.js";
 import { wholeNumber } from "../base/rules.js";
-import type { Cell, Column } from "../data/column.js";
+import type { Cell } from "../data/column.js";
 import type { Target } from "../data/labels.js";
 import { toList } from "../data/list.js";
 import { Matrix } from "../data/matrix.js";
 import { withPresentRows } from "../data/present.js";
-import { SOURCE } from "../data/source.js";
 import type { Table, TableInput } from "../data/table.js";
-import { copyOf } from "../data/table.js";
+import { columnsOf, copyOf } from "../data/table.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
+import { LEAF } from "../engine/nodes.js";
 import type { Predictor } from "../metrics/scoring.js";
 import { type Scoring, scoreModel, scoringOption } from "../metrics/scoring.js";
 import { isBuiltIn } from "../models/base/component.js";
 import { checkKnownLabels, type Estimator } from "../models/base/estimator.js";
 import { plainJob, runTasks } from "../models/base/fit-jobs.js";
-import { stateOf, withState } from "../models/base/model.js";
+import { fittedCopy } from "../models/base/model.js";
 import { treeStateOf } from "../models/trees/tree-model.js";
 import { allocateResults } from "../predictor/predict.js";
 import { runHere } from "../runtime/inline-executor.js";
@@ -63,13 +63,10 @@ export function permutationImportance(
   y: Target,
   options?: PermutationOptions,
 ): PermutationImportances {
-  return withInput(
-    "permutationImportance",
-    model,
-    X,
-    y,
-    resolveOptions("permutationImportance", RULES, options),
-    (input) => runHere(measurePermutations(input, new Run(true))),
+  const owner = "permutationImportance";
+  const resolved = resolveOptions(owner, RULES, options);
+  return withInput(owner, model, X, y, resolved, (input) =>
+    runHere(measurePermutations(input, new Run(true))),
   );
 }
 
@@ -89,7 +86,7 @@ export async function permutationImportanceAsync(
   return withInput(owner, model, X, y, resolved, (input) => {
     const copy = {
       ...input,
-      model: withState(model.clone(), stateOf(model)),
+      model: fittedCopy(model),
       table: copyOf(input.table),
       truth: Array.from(input.truth),
     };
@@ -123,22 +120,11 @@ function withInput<Result>(
 /** Task 0 scores the intact rows, and each later one those with one of `columns` shuffled, once per repeat. */
 export const PERMUTATION_JOB = /* @__PURE__ */ plainJob(
   "permutation",
-  (
-    {
-      model,
-      table,
-      truth,
-      weights,
-      nRepeats,
-      scoring,
-      randomState,
-      columns,
-    }: PermutationInput & { columns: number[] },
-    index,
-  ) => {
+  (input: PermutationInput & { columns: number[] }, index) => {
+    const { model, table, truth, weights, nRepeats, scoring, randomState, columns } = input;
     if (index === 0) return [scoreModel(scoring, model, table, truth, weights)];
     const j = columns[index - 1];
-    const { values } = (table[SOURCE].columns as readonly Column[])[j];
+    const { values } = columnsOf(table)[j];
     const random = new Random(randomState, `permutation of ${j}`);
     return Array.from({ length: nRepeats }, () => {
       const shuffled = withValues(table, new Map([[j, { values: random.shuffle(values.slice()) }]]));
@@ -187,6 +173,6 @@ export function columnsUsedBy(model: object): Set<number> | undefined {
   const used = new Set<number>();
   for (const { nodes } of members)
     for (let node = 0; node < nodes.left.length; node++)
-      if (nodes.left[node] >= 0) used.add(nodes.feature[node]);
+      if (nodes.left[node] !== LEAF) used.add(nodes.feature[node]);
   return used;
 }

@@ -7,7 +7,7 @@ import { inRows } from "../data/present.js";
 import { columnsOf, type TableInput } from "../data/table.js";
 import type { Estimator } from "../models/base/estimator.js";
 import { plainJob, runTasks } from "../models/base/fit-jobs.js";
-import { stateOf, withState } from "../models/base/model.js";
+import { fittedCopy } from "../models/base/model.js";
 import { allocateResults } from "../predictor/predict.js";
 import { runAsync } from "../runtime/pool-executor.js";
 import { explain, SHAP_RULES, type ShapOptions, type ShapTask, type ShapValues, shapTask } from "./shap.js";
@@ -49,7 +49,7 @@ export async function shapValuesAsync(
   const count = Math.max(Math.ceil(data.rowCount / taskRows), 1);
   const run = new Run(false, resolved.onProgress);
   run.expect(count);
-  const input = { ...task, model: withState(task.model.clone(), stateOf(task.model)), taskRows };
+  const input = { ...task, model: fittedCopy(task.model), taskRows };
   const parts = await runAsync(runTasks(SHAP_JOB, input, count, { onDone: () => run.advance() }), resolved);
   for (const [index, part] of parts.entries()) values.set(part.values, index * taskRows * width);
   const [{ baseValue, unit, label }] = parts;

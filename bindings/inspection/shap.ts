@@ -8,10 +8,10 @@ import type { Label } from "../data/labels.js";
 import { checkLimit, LIMITS } from "../data/limits.js";
 import { Matrix } from "../data/matrix.js";
 import { copyOf, type Table, type TableInput } from "../data/table.js";
-import { type Estimator, isEstimator, type TableState } from "../models/base/estimator.js";
+import { type ClassifierState, type Estimator, isEstimator } from "../models/base/estimator.js";
 import { stateOf } from "../models/base/model.js";
 import { readRows } from "../models/imported/codes.js";
-import { Equation } from "../models/linear/equation.js";
+import { LinearModel, type LinearState } from "../models/linear/linear-model.js";
 import { treeStateOf } from "../models/trees/tree-model.js";
 import { kernelArray } from "../runtime/kernel-array.js";
 import { CLASS, chosenClass } from "./chosen-class.js";
@@ -127,7 +127,7 @@ function sumBySource(values: Float64Array, sources: Int32Array, { names, rowCoun
 }
 
 function explainerOf(model: object): Explainer {
-  const trees = treeStateOf(model as Estimator);
+  const trees = treeStateOf(model);
   if (trees) {
     const { ensemble, classes } = trees;
     return {
@@ -138,11 +138,8 @@ function explainerOf(model: object): Explainer {
       explain: (...task) => treeShap(ensemble, ...task),
     };
   }
-  const state: Partial<TableState & { equation: unknown; classes: readonly Label[] }> = isEstimator(model)
-    ? stateOf(model)
-    : {};
-  const { equation = state, classes = [] } = state;
-  if (equation instanceof Equation) {
+  if (model instanceof LinearModel) {
+    const { equation, classes = [] }: LinearState & Partial<ClassifierState> = stateOf(model);
     const { schema, outputCount } = equation;
     return {
       classes,
@@ -150,7 +147,7 @@ function explainerOf(model: object): Explainer {
       unit: classes.length === 0 ? "target" : outputCount === 1 ? "log odds" : "score",
       read(X) {
         // A row that the model would refuse has no explanation either.
-        (model as Estimator).predict(X);
+        (model as object as Estimator).predict(X);
         return schema.read(X);
       },
       explain: (...task) => linearShap(equation, ...task),

@@ -46,7 +46,7 @@ export function toOnnx(model: Estimator): Uint8Array<ArrayBuffer> {
 
 function addModel(graph: GraphBuilder, model: unknown): RawOutputs {
   if (model instanceof LinearRegression) {
-    return { values: addEquation(graph, stateOf(model), model.options.missing), link: "Identity" };
+    return { values: addEquation(graph, stateOf(model).equation, model.options.missing), link: "Identity" };
   }
   if (model instanceof LogisticRegression) {
     const { equation } = stateOf(model);

@@ -28,7 +28,8 @@ export function writeModel(query: Query, model: object, frame: Frame): Scores {
   requireBuiltIn(model);
   const inner = (state: { readonly estimator: object }, columns = frame): Scores =>
     writeModel(query, state.estimator, columns);
-  if (model instanceof LinearRegression) return writeLinear(query, stateOf(model), model.options, [], frame);
+  if (model instanceof LinearRegression)
+    return writeLinear(query, stateOf(model).equation, model.options, [], frame);
   if (model instanceof LogisticRegression) {
     return writeLinear(query, stateOf(model).equation, model.options, model.classes, frame);
   }

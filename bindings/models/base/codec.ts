@@ -1,16 +1,15 @@
 // Turns models, tables and problems into messages that another thread can rebuild them from.
 
+import { concatenate } from "../../base/arrays.js";
 import { isPlainObject } from "../../base/rules.js";
 import type { Column } from "../../data/column.js";
 import type { Label } from "../../data/labels.js";
 import { Probabilities } from "../../data/matrix.js";
-import { SOURCE } from "../../data/source.js";
-import { hasNames, Table } from "../../data/table.js";
+import { columnsOf, hasNames, Table } from "../../data/table.js";
 import { EncodedProblem, type ProblemParts } from "../../engine/encoded-problem.js";
 import { EncodedTable } from "../../engine/encoded-table.js";
 import type { ModelClass } from "../../persistence/decode.js";
 import { Joined, SNAPSHOT } from "../../persistence/snapshot.js";
-import type { ArrayType, NumberArray } from "../../runtime/memory.js";
 import { isBuiltIn } from "./component.js";
 import { restore } from "./restore.js";
 
@@ -27,14 +26,13 @@ export function pack(value: unknown): unknown {
   let holdsCode = false;
   function convert(item: unknown): unknown {
     if (typeof item === "function") holdsCode = true;
-    if (item instanceof Joined) return join(item);
+    if (item instanceof Joined) return concatenate(item.parts);
     if (typeof item !== "object" || item === null || ArrayBuffer.isView(item) || item instanceof Date)
       return item;
     return Array.isArray(item) ? item.map(convert) : tag(item);
   }
   function tag(item: object): Tagged | null {
-    if (item instanceof Table)
-      return { table: [item[SOURCE].columns as Column[], item.rowCount, hasNames(item)] };
+    if (item instanceof Table) return { table: [columnsOf(item), item.rowCount, hasNames(item)] };
     if (item instanceof Probabilities) return { probabilities: [item.data, item.classes] };
     if (item instanceof EncodedProblem) return { problem: convert([item.table.table, item.parts]) };
     if (isBuiltIn(item)) return { model: convert(item[SNAPSHOT]()) };
@@ -64,17 +62,6 @@ export function unpack(message: unknown, classes: Readonly<Record<string, ModelC
   const model = new classes[kind](options);
   restore(model, state);
   return model;
-}
-
-function join({ parts }: Joined): NumberArray {
-  const type = parts[0].constructor as ArrayType<NumberArray>;
-  const joined = new type(parts.reduce((length, part) => length + part.length, 0));
-  let end = 0;
-  for (const part of parts) {
-    joined.set(part, end);
-    end += part.length;
-  }
-  return joined;
 }
 
 function mapValues(record: object, change: (value: unknown) => unknown): Record<string, unknown> {

@@ -1,5 +1,5 @@
 import type { OptionRules } from "../../base/options.js";
-import { rule } from "../../base/rules.js";
+import { isPlainObject, orNull, rule } from "../../base/rules.js";
 import type { Target } from "../../data/labels.js";
 import type { Validation } from "../../engine/problem.js";
 import { FIT_RULES, type FitOptions } from "./learner.js";
@@ -26,4 +26,18 @@ export const GROUPED_FIT_RULES: OptionRules<GroupedFitOptions> = {
     rule<Target | null>("an array with one number or date per row", (value) => typeof value === "object"),
     null,
   ],
+};
+
+const aValidationSet = rule<Validation>(
+  "{ X, y }, with sampleWeight if the rows have weights",
+  (value) =>
+    isPlainObject(value) &&
+    "X" in value &&
+    "y" in value &&
+    Object.keys(value).every((key) => ["X", "y", "sampleWeight"].includes(key)),
+);
+
+export const VALIDATED_FIT_RULES: OptionRules<ValidatedFitOptions> = {
+  ...GROUPED_FIT_RULES,
+  validation: [orNull(aValidationSet), null],
 };

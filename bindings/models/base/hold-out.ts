@@ -2,25 +2,12 @@
 
 import { CoppiceError } from "../../base/errors.js";
 import { Random } from "../../base/random.js";
-import { anyOf, isPlainObject, oneOf, type Rule, rule } from "../../base/rules.js";
 import { counted } from "../../base/text.js";
 import { takeRows } from "../../data/list.js";
 import type { Relations } from "../../data/relations.js";
 import { Timeline } from "../../data/relations.js";
 import { rowsByIndex } from "../../data/rows.js";
-import type { Validation } from "../../engine/problem.js";
 import type { HoldOut } from "./self-scoring.js";
-
-const aValidationSet: Rule<Validation> = rule(
-  "{ X, y }, with sampleWeight if the rows have weights",
-  (value) =>
-    isPlainObject(value) &&
-    "X" in value &&
-    "y" in value &&
-    Object.keys(value).every((key) => ["X", "y", "sampleWeight"].includes(key)),
-);
-
-export const VALIDATION = [anyOf(aValidationSet, oneOf(null)), null] as const;
 
 /** A target is extreme this many times the middle 90% of the distinct targets beyond them. A normal one never is. */
 const EXTREME_SPREADS = 20;

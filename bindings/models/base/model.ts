@@ -66,3 +66,8 @@ export function withState<M extends Model>(model: M, state: unknown): M {
   model[STATE] = state;
   return model;
 }
+
+/** A model to hand out: refitting it does not reach its owner, unless it is the user's own. */
+export function fittedCopy<M extends object>(model: M): M {
+  return model instanceof Model ? withState(model.clone(), stateOf(model)) : model;
+}

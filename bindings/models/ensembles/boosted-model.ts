@@ -6,8 +6,7 @@ import type { Validation } from "../../engine/problem.js";
 import { predict } from "../../predictor/predict.js";
 import type { TreeModelState } from "../../predictor/trees.js";
 import type { GroupedFitOptions } from "../base/fit-options.js";
-import { GROUPED_FIT_RULES } from "../base/fit-options.js";
-import { VALIDATION } from "../base/hold-out.js";
+import { VALIDATED_FIT_RULES } from "../base/fit-options.js";
 import { OWN_FIT_RULES } from "../base/learner.js";
 import { DecisionTreeRegressor } from "../trees/decision-tree.js";
 import { enableScanning } from "../trees/scan.js";
@@ -39,7 +38,7 @@ export abstract class BoostedModel<Options extends object, State extends TreeMod
 
   /** @internal */
   override get [OWN_FIT_RULES](): OptionRules<BoostingFitOptions> {
-    return { ...GROUPED_FIT_RULES, validation: VALIDATION };
+    return VALIDATED_FIT_RULES;
   }
 
   protected rawScores(X: TableInput): Matrix {

@@ -14,7 +14,7 @@ import { Statistics, UNKNOWN } from "./statistics.js";
 import { type Coefficient, Terms } from "./terms.js";
 
 /** Rows are scored in batches of about this many cells, which stay in cache. */
-const BATCH_CELLS = 16_384;
+export const BATCH_CELLS = 16_384;
 
 /**
  * An output is a predicted number or a class's score. Numbers are measured from their column's mean, so that a column

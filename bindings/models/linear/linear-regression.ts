@@ -1,18 +1,13 @@
-import type { Run } from "../../base/progress.js";
 import { ColumnFeatures } from "../../data/features.js";
 import { readNumbers } from "../../data/numbers.js";
 import type { TableInput } from "../../data/table.js";
-import { Table } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
 import type { SavedState } from "../../persistence/snapshot.js";
 import { withExtras } from "../../runtime/extras.js";
-import type { Work } from "../../runtime/job.js";
-import { BaseEstimator } from "../base/estimator.js";
-import { asOneTask, callOnWorker } from "../base/fit-jobs.js";
 import { regressorOf } from "../base/mixins.js";
-import { SELF_SCORING } from "../base/self-scoring.js";
 import { Equation } from "./equation.js";
 import { solveLeastSquares } from "./least-squares.js";
+import { LinearModel, type LinearState } from "./linear-model.js";
 import { measureColumns } from "./moments.js";
 import { Objective } from "./objective.js";
 import { LINEAR_RULES, type LinearOptions } from "./options.js";
@@ -27,7 +22,7 @@ import type { Coefficient } from "./terms.js";
  *
  * @example new LinearRegression().fit([[1], [2], [3]], [3, 5, 7]).coef; // Float64Array [2]
  */
-export class LinearRegression extends /* @__PURE__ */ regressorOf(BaseEstimator<LinearOptions, Equation>) {
+export class LinearRegression extends /* @__PURE__ */ regressorOf(LinearModel<LinearOptions>) {
   /** @internal */
   static readonly kind = "LinearRegression";
 
@@ -37,42 +32,25 @@ export class LinearRegression extends /* @__PURE__ */ regressorOf(BaseEstimator<
 
   /** The change in the prediction per unit of each of `coefNames`. */
   get coef(): Float64Array {
-    return this.state.coef();
-  }
-
-  /** The name of each coefficient: a column's, or `column=category`. */
-  get coefNames(): readonly string[] {
-    return this.state.terms.names;
+    return this.state.equation.coef();
   }
 
   /** Each coefficient with its name, standard error, 95% interval and p-value. `console.table` prints it well. */
   get coefficients(): Coefficient[] {
-    return this.state.describe();
+    return this.state.equation.describe();
   }
 
   get intercept(): number {
-    return this.options.fitIntercept ? this.state.intercepts()[0] : 0;
-  }
-
-  /** @internal */
-  protected train(problem: Problem, run: Run): Work<Equation> {
-    return asOneTask(this, problem, run, {
-      learn: () => this.#learn(problem),
-      load: (saved) => this.loadState(saved),
-    });
+    return this.options.fitIntercept ? this.state.equation.intercepts()[0] : 0;
   }
 
   /** @internal */
   protected outputs(X: TableInput): Float64Array {
-    return this.state.apply(X, this.options.missing);
+    return this.state.equation.apply(X, this.options.missing);
   }
 
   /** @internal */
-  protected outputWork(X: TableInput): Work<Float64Array> {
-    return callOnWorker(this, "outputs", Table.from(X));
-  }
-
-  #learn(problem: Problem): Equation {
+  protected learn(problem: Problem): LinearState {
     const { source, weights } = problem;
     const values = readNumbers(problem.y, source.rowCount);
     const scaling = new Scaling(source, weights, this.options, { strength: 0, standardize: false });
@@ -91,20 +69,17 @@ export class LinearRegression extends /* @__PURE__ */ regressorOf(BaseEstimator<
         targetScale: scale,
       });
       const statistics = new Statistics(scaling.deviations, objective.termShares, errors);
-      return scaling.toEquation(optimum.parameters, statistics, scale).shifted([center]);
+      const equation = scaling.toEquation(optimum.parameters, statistics, scale).shifted([center]);
+      return { schema: equation.schema, equation };
     });
   }
 
-  protected saveState(equation: Equation): object {
+  protected saveState({ equation }: LinearState): object {
     return equation.save();
   }
 
-  protected loadState(saved: SavedState): Equation {
-    return Equation.load(saved, 1);
-  }
-
-  /** @internal */
-  get [SELF_SCORING](): null {
-    return null;
+  protected loadState(saved: SavedState): LinearState {
+    const equation = Equation.load(saved, 1);
+    return { schema: equation.schema, equation };
   }
 }

@@ -1,7 +1,6 @@
 import { sum } from "../../base/arrays.js";
 import { CoppiceError } from "../../base/errors.js";
 import { check, type OptionRules } from "../../base/options.js";
-import type { Run } from "../../base/progress.js";
 import { aBoolean, anyOf, aShare, oneOf, rule, wholeNumber } from "../../base/rules.js";
 import { show } from "../../base/text.js";
 import { classTotals, type EncodedLabels, type Label } from "../../data/labels.js";
@@ -9,19 +8,15 @@ import { isList } from "../../data/list.js";
 import { Matrix } from "../../data/matrix.js";
 import { aClassList } from "../../data/saved-rules.js";
 import type { TableInput } from "../../data/table.js";
-import { Table } from "../../data/table.js";
 import { aClassWeight, applyClassWeights, type ClassWeight, classWeightsOf } from "../../data/weights.js";
 import type { Problem } from "../../engine/problem.js";
 import { targetOf } from "../../engine/problem.js";
 import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { allKernels, withExtras } from "../../runtime/extras.js";
-import type { Work } from "../../runtime/job.js";
 import type { ClassifierState } from "../base/estimator.js";
-import { BaseEstimator } from "../base/estimator.js";
-import { asOneTask, callOnWorker } from "../base/fit-jobs.js";
 import { classifierOf } from "../base/mixins.js";
-import { SELF_SCORING } from "../base/self-scoring.js";
 import { Equation } from "./equation.js";
+import { LinearModel, type LinearState } from "./linear-model.js";
 import { solveLogistic } from "./newton.js";
 import { Objective } from "./objective.js";
 import { LINEAR_RULES, type LinearOptions } from "./options.js";
@@ -49,8 +44,7 @@ export interface LogisticRegressionOptions extends LinearOptions {
   warmStart?: boolean;
 }
 
-interface LogisticState extends ClassifierState {
-  readonly equation: Equation;
+interface LogisticState extends ClassifierState, LinearState {
   /** The class shares that the intercepts suit. */
   readonly prior: Float64Array;
   readonly iterations: number;
@@ -73,7 +67,7 @@ const RULES: OptionRules<LogisticRegressionOptions> = {
  * @example new LogisticRegression().fit([[1], [2], [3], [4]], [0, 0, 1, 1]).coef.row(0); // Float64Array [0.958…]
  */
 export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */ classifierOf(
-  BaseEstimator<LogisticRegressionOptions, LogisticState>,
+  LinearModel<LogisticRegressionOptions, LogisticState>,
 )<L> {
   /** @internal */
   static readonly kind = "LogisticRegression";
@@ -86,11 +80,6 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
   get coef(): Matrix {
     const { equation } = this.state;
     return new Matrix(equation.coef(), [equation.outputCount, equation.terms.count]);
-  }
-
-  /** The name of each column of `coef`: a column's, or `column=category`. */
-  get coefNames(): readonly string[] {
-    return this.state.equation.terms.names;
   }
 
   /** Each coefficient with its name, standard error, 95% interval, p-value, class and odds ratio. `console.table` prints it well. */
@@ -116,24 +105,12 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
   }
 
   /** @internal */
-  protected train(problem: Problem, run: Run): Work<LogisticState> {
-    return asOneTask(this, problem, run, {
-      learn: () => this.#learn(problem),
-      load: (saved) => this.loadState(saved),
-    });
-  }
-
-  /** @internal */
   protected outputs(X: TableInput): Float64Array {
     return this.state.equation.apply(X, this.options.missing, this.state.classes.length);
   }
 
   /** @internal */
-  protected outputWork(X: TableInput): Work<Float64Array> {
-    return callOnWorker(this, "outputs", Table.from(X));
-  }
-
-  #learn(problem: Problem): LogisticState {
+  protected learn(problem: Problem): LogisticState {
     const { source, weights: sampleWeight } = problem;
     const labels = targetOf(problem, "classification") as EncodedLabels;
     const { C, penalty, standardize, classWeight, maxIter, fitIntercept } = this.options;
@@ -227,11 +204,6 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
   #warmEquation(classes: readonly Label[]): Equation | null {
     const isUsable = this.options.warmStart && this.isFitted && this.classes.length === classes.length;
     return isUsable ? this.state.equation : null;
-  }
-
-  /** @internal */
-  get [SELF_SCORING](): null {
-    return null;
   }
 }
 

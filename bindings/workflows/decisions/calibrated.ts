@@ -1,9 +1,9 @@
 import type { Run } from "../../base/progress.js";
-import { likeliest, Matrix, Probabilities } from "../../data/matrix.js";
+import { likeliest, Matrix, type Probabilities } from "../../data/matrix.js";
 import type { Table } from "../../data/table.js";
 import { outputCountOf } from "../../data/target.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
-import { type Predictor, probabilitiesOf } from "../../metrics/scoring.js";
+import type { Predictor } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
 import { plainJob, runTasks } from "../../models/base/fit-jobs.js";
 import type { Classifier } from "../../models/base/mixins.js";
@@ -12,7 +12,7 @@ import type { SavedState } from "../../persistence/snapshot.js";
 import type { CalibrationMethod } from "../../predictor/decisions/calibration.js";
 import { aCalibrationMethod, calibrate, loadCurves } from "../../predictor/decisions/calibration.js";
 import type { Work } from "../../runtime/job.js";
-import { alignedProbabilities, predictOutOfFold } from "../validation/out-of-fold.js";
+import { predictOutOfFold } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import type { WorkflowState } from "../validation/workflow.js";
 import type { CurveLearner } from "./curve-learner.js";
@@ -81,11 +81,9 @@ export class CalibratedClassifierCV<E extends AnyEstimator = Estimator> extends 
   }
 
   protected override predictor(): Predictor {
-    return {
-      task: "classification",
-      predict: (X) => likeliest(this.#calibrated(X)),
-      predictProba: (X) => this.#calibrated(X),
-    };
+    const predictProba = (X: Table): Probabilities =>
+      calibrate(this.options.method, this.state.curves, this.estimatorProbabilities(X));
+    return { task: "classification", predict: (X) => likeliest(predictProba(X)), predictProba };
   }
 
   /** @internal */
@@ -111,14 +109,5 @@ export class CalibratedClassifierCV<E extends AnyEstimator = Estimator> extends 
     const fitted = this.loadEstimator(saved);
     const { classes } = fitted.estimator as Classifier;
     return { ...fitted, curves: loadCurves(saved, this.options.method, classes.length) };
-  }
-
-  #calibrated(X: Table): Probabilities {
-    const { classes, state } = this;
-    const given = new Probabilities(
-      alignedProbabilities(probabilitiesOf(state.estimator, X), classes),
-      classes,
-    );
-    return calibrate(this.options.method, state.curves, given);
   }
 }

@@ -8,13 +8,7 @@ import type { Table } from "../../data/table.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { positiveClass } from "../../metrics/labels.js";
 import { POS_LABEL } from "../../metrics/options.js";
-import {
-  type ClassScoring,
-  type Predictor,
-  probabilitiesOf,
-  type Scoring,
-  scoringOption,
-} from "../../metrics/scoring.js";
+import { type ClassScoring, type Predictor, type Scoring, scoringOption } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { CV, foldsOf } from "../../models/folds/cv.js";
@@ -22,7 +16,7 @@ import type { SavedState } from "../../persistence/snapshot.js";
 import type { TunedThreshold } from "../../predictor/decisions/threshold.js";
 import { labelsAt, loadThreshold } from "../../predictor/decisions/threshold.js";
 import type { Work } from "../../runtime/job.js";
-import { alignedProbabilities, predictOutOfFold } from "../validation/out-of-fold.js";
+import { predictOutOfFold } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
 import type { PredictedLabel, WorkflowState } from "../validation/workflow.js";
 import { type Costs, chooseThreshold } from "./threshold-search.js";
@@ -100,9 +94,8 @@ export class TunedThresholdClassifierCV<E extends AnyEstimator = Estimator> exte
 
   protected override predictor(): Predictor {
     const { classes } = this;
-    const { estimator, threshold, positive } = this.state;
-    const predictProba = (X: Table): Probabilities =>
-      new Probabilities(alignedProbabilities(probabilitiesOf(estimator, X), classes), classes);
+    const { threshold, positive } = this.state;
+    const predictProba = (X: Table): Probabilities => this.estimatorProbabilities(X);
     return {
       task: "classification",
       predict: (X) => labelsAt(threshold, predictProba(X).column(positive), classes, positive),

@@ -6,22 +6,25 @@ import { type Rule, rule } from "../../base/rules.js";
 import { show } from "../../base/text.js";
 import { classTotals, type EncodedLabels } from "../../data/labels.js";
 import { takeRows } from "../../data/list.js";
+import { Probabilities } from "../../data/matrix.js";
+import type { Table } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
+import { probabilitiesOf } from "../../metrics/scoring.js";
 import { type Estimator, isEstimator } from "../../models/base/estimator.js";
 import type { Classifier } from "../../models/base/mixins.js";
-import { stateOf } from "../../models/base/model.js";
+import { fittedCopy, stateOf } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
 import type { SavedState } from "../../persistence/snapshot.js";
 import type { Work } from "../../runtime/job.js";
 import type { CrossValOptions } from "../validation/cross-validation.js";
+import { alignedProbabilities } from "../validation/out-of-fold.js";
 import {
   type AnyEstimator,
   aFittedEstimator,
   anEstimator,
   cloneOf,
   declaredTask,
-  fittedCopy,
 } from "../validation/parts.js";
 import { fitOn } from "../validation/steps.js";
 import { schemaOf, Workflow, type WorkflowState } from "../validation/workflow.js";
@@ -55,6 +58,12 @@ export abstract class Wrapper<
   /** The wrapped model, fitted on all rows. It is a copy, so refitting it does not change this model. */
   get estimator(): E {
     return fittedCopy(this.state.estimator);
+  }
+
+  /** @internal The estimator's own probabilities, checked, with a column for each of `classes`. */
+  protected estimatorProbabilities(X: Table): Probabilities {
+    const { classes, state } = this;
+    return new Probabilities(alignedProbabilities(probabilitiesOf(state.estimator, X), classes), classes);
   }
 
   /** @internal Progress counts one fit. */

@@ -19,6 +19,7 @@ import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
 import { OWN_FIT_RULES } from "../../models/base/learner.js";
 import type { ClassifierMembers, RegressorMembers } from "../../models/base/mixins.js";
 import { classifierOf, regressorOf } from "../../models/base/mixins.js";
+import { fittedCopy } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
 import {
   type BinningOptions,
@@ -36,7 +37,7 @@ import { LogisticRegression } from "../../models/linear/logistic-regression.js";
 import type { SavedState } from "../../persistence/snapshot.js";
 import type { Work } from "../../runtime/job.js";
 import type { AnyEstimator } from "../validation/parts.js";
-import { anEstimator, declaredTask, fittedCopy, selfScoringOf } from "../validation/parts.js";
+import { anEstimator, declaredTask, selfScoringOf } from "../validation/parts.js";
 import { type HeldOutScores, scoreHeldOut } from "./held-out.js";
 import {
   fitSegmentModels,

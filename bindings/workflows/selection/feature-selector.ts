@@ -30,6 +30,7 @@ import type { GroupedFitOptions } from "../../models/base/fit-options.js";
 import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
 import { OWN_FIT_RULES } from "../../models/base/learner.js";
 import type { Classifier } from "../../models/base/mixins.js";
+import { fittedCopy } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
 import { foldsOf } from "../../models/folds/cv.js";
 import type { LinearRegression } from "../../models/linear/linear-regression.js";
@@ -39,13 +40,7 @@ import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { runHere } from "../../runtime/inline-executor.js";
 import type { Work } from "../../runtime/job.js";
 import type { AnyEstimator } from "../validation/parts.js";
-import {
-  aFittedEstimator,
-  checkAfterSampler,
-  declaredTask,
-  fittedCopy,
-  optionsOf,
-} from "../validation/parts.js";
+import { aFittedEstimator, checkAfterSampler, declaredTask, optionsOf } from "../validation/parts.js";
 import type { WorkflowState } from "../validation/workflow.js";
 import { Workflow } from "../validation/workflow.js";
 import type { CurvePoint } from "./curve.js";

@@ -9,7 +9,6 @@ import type { Table, TableInput } from "../../data/table.js";
 import { inferTask, type Task } from "../../data/task.js";
 import { Component } from "../../models/base/component.js";
 import { type Estimator, isEstimator, TableModel } from "../../models/base/estimator.js";
-import { Model, stateOf, withState } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
 
 /** The key of a workflow's task as its options give it, or `null` where the target is to settle it. */
@@ -86,11 +85,6 @@ export function cloneOf<M extends object>(model: M, overrides?: object): M {
     "INVALID_OPTION",
     "The clone method of your own model must return a new, unfitted model.",
   );
-}
-
-/** A model to hand out: refitting it does not reach its owner, unless it is the user's own. */
-export function fittedCopy<M extends object>(model: M): M {
-  return model instanceof Model ? withState(model.clone(), stateOf(model)) : model;
 }
 
 /** A clone with some options changed. An object given for an option that is a model changes that model's options. */

@@ -12,10 +12,9 @@ import type { EnsembleSize } from "../../models/base/ensemble-size.js";
 import { ENSEMBLE_SIZE, ensembleSizeOf } from "../../models/base/ensemble-size.js";
 import { type Estimator, TableModel } from "../../models/base/estimator.js";
 import type { ValidatedFitOptions } from "../../models/base/fit-options.js";
-import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
-import { VALIDATION } from "../../models/base/hold-out.js";
+import { GROUPED_FIT_RULES, VALIDATED_FIT_RULES } from "../../models/base/fit-options.js";
 import { OWN_FIT_RULES } from "../../models/base/learner.js";
-import { stateOf } from "../../models/base/model.js";
+import { fittedCopy, stateOf } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
 import { ColumnTransformer } from "../../models/preprocessing/transformer.js";
 import { Sampler, sizesAfter } from "../../models/sampling/sampler.js";
@@ -28,7 +27,6 @@ import {
   checkAfterSampler,
   cloneOf,
   declaredTask,
-  fittedCopy,
   isOwnModel,
   nestedOverrides,
   selfScoringOf,
@@ -134,9 +132,7 @@ export class Pipeline<S extends Steps = Steps> extends Workflow<
 
   /** @internal */
   override get [OWN_FIT_RULES](): OptionRules<ValidatedFitOptions> {
-    return selfScoringOf(this.#last)?.holdOut
-      ? { ...GROUPED_FIT_RULES, validation: VALIDATION }
-      : (GROUPED_FIT_RULES as never);
+    return selfScoringOf(this.#last)?.holdOut ? VALIDATED_FIT_RULES : (GROUPED_FIT_RULES as never);
   }
 
   /** @internal */

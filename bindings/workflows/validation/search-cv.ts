@@ -14,7 +14,7 @@ import { type Scoring, scoreModel, scoringOption } from "../../metrics/scoring.j
 import { checkKnownLabels, type Estimator } from "../../models/base/estimator.js";
 import type { FitOptions } from "../../models/base/learner.js";
 import { FIT_RULES } from "../../models/base/learner.js";
-import { stateOf } from "../../models/base/model.js";
+import { fittedCopy, stateOf } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
 import type { Cv } from "../../models/folds/cv.js";
 import { CV, foldCountOf, foldsOf } from "../../models/folds/cv.js";
@@ -24,7 +24,7 @@ import { scoreCandidates } from "./candidates.js";
 import { meanAndVariance } from "./cross-validation.js";
 import type { Params } from "./grid.js";
 import type { AnyEstimator, OptionsOf } from "./parts.js";
-import { aFittedEstimator, anEstimator, cloneWith, declaredTask, fittedCopy } from "./parts.js";
+import { aFittedEstimator, anEstimator, cloneWith, declaredTask } from "./parts.js";
 import { fitOn } from "./steps.js";
 import { schemaOf, Workflow, type WorkflowState } from "./workflow.js";
 
