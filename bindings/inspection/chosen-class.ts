@@ -6,7 +6,9 @@ import { aLabel, findClass, type Label } from "../data/labels.js";
 /** The `class` option of a function that explains one of a classifier's outputs. */
 export const CLASS = [orNull(aLabel), null] as const;
 
-/** The position of the class to explain: the one asked for, or the last of at most two. Regression has none, and gets 0. */
+/**
+ * The position of the class to explain: the one asked for, or the last of at most two. Regression has none, and gets 0.
+ */
 export function chosenClass(owner: string, classes: readonly Label[], label: Label | null): number {
   if (classes.length === 0 && label !== null) {
     throw new CoppiceError(

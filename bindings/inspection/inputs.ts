@@ -1,12 +1,11 @@
-// What the functions that probe a model with altered rows share.
+// What permutation importance and partial dependence share: both predict altered copies of the rows.
 
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
 import type { Column } from "../data/column.js";
 import { conform } from "../data/conform.js";
 import { columnsOf, hasNames, Table, type TableInput } from "../data/table.js";
-import type { Estimator } from "../models/base/estimator.js";
-import { isEstimator } from "../models/base/estimator.js";
+import { type Estimator, isEstimator } from "../models/base/estimator.js";
 import { stateOf } from "../models/base/model.js";
 
 /** `X` in the columns that `model` was fitted on. It may borrow from `X`. */

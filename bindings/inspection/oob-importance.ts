@@ -8,6 +8,7 @@ import { stateOf } from "../models/base/model.js";
 import { baggingOf, type Forest } from "../models/ensembles/forest.js";
 import { noRowLeftOut } from "../models/ensembles/out-of-bag.js";
 import { loadBag } from "../models/ensembles/out-of-bag-job.js";
+import { dot } from "../models/linear/vectors.js";
 import { readTrainingSet } from "../models/trees/training.js";
 import type { ForestState } from "../predictor/forests.js";
 import { withExtras } from "../runtime/extras.js";
@@ -38,13 +39,17 @@ export function oobPermutationImportance(forest: Forest, problem: Problem): Floa
       scored += addPermutationRises(permuter, tree, bagging.firstTree + tree, sums);
     }
     if (scored === 0) throw noRowLeftOut();
-    return copyOut(Float64Array, sums, ensemble.featureCount).map((sum) => sum / scored);
+    return copyOut(Float64Array, sums, ensemble.featureCount).map((rise) => rise / scored);
   });
   if (forest.task === "classification") return rises;
   const { targets, weights } = training.dataset;
   const total = sum(weights);
-  const mean = targets.reduce((sum, target, row) => sum + target * weights[row], 0) / total;
-  const variance = targets.reduce((sum, target, row) => sum + (target - mean) ** 2 * weights[row], 0) / total;
+  const mean = dot(targets, weights) / total;
+  const variance =
+    dot(
+      targets.map((target) => (target - mean) ** 2),
+      weights,
+    ) / total;
   return variance > 0 ? rises.map((rise) => rise / variance) : rises;
 }
 

@@ -19,12 +19,13 @@ import type { Estimator } from "../models/base/estimator.js";
 import type { Classifier } from "../models/base/mixins.js";
 import { stateOf } from "../models/base/model.js";
 import { readRows } from "../models/imported/codes.js";
+import { dot } from "../models/linear/vectors.js";
 import { treeStateOf } from "../models/trees/tree-model.js";
 import { allocateResults } from "../predictor/predict.js";
 import type { TreeModelState } from "../predictor/trees.js";
 import { CLASS, chosenClass } from "./chosen-class.js";
 import { fittedColumns, withValues } from "./inputs.js";
-import { dependenceByRecursion, dependenceOnRows, type Grid, sharesWork } from "./tree-dependence.js";
+import { dependenceByRecursion, dependenceOnRows, type Grid, isOnePassFaster } from "./tree-dependence.js";
 import { type OutputUnit, rawUnit } from "./units.js";
 
 export interface PartialDependenceOptions {
@@ -37,9 +38,9 @@ export interface PartialDependenceOptions {
   /** `"both"` also keeps each row's own curve. Default `"average"`. */
   kind?: "average" | "both";
   /**
-   * `"brute"` predicts every row at every grid point. `"auto"`, the default, gives the same result, and is faster for
-   * tree models. `"recursion"` averages a tree model over its training rows, using the weights in its nodes. It uses
-   * `X` only for the grid, and for boosting gives the raw score.
+   * `"brute"` predicts every row at every grid point. `"auto"`, the default, gives the same result, and is usually
+   * faster for tree models. `"recursion"` averages a tree model over its training rows, using the weights in its nodes.
+   * It uses `X` only for the grid, and for boosting gives the raw score.
    */
   method?: "auto" | "brute" | "recursion";
   /**
@@ -57,13 +58,13 @@ export interface PartialDependence {
   average: Float64Array;
   /** What `average` is measured in. */
   unit: OutputUnit;
-  /** The class that was followed; `null` for a regressor. */
+  /** The class whose output was averaged; `null` for a regressor. */
   class: Label | null;
   /** With `kind: "both"`, a row per input row and a column per point. */
   individual: Matrix | null;
 }
 
-const shares = arrayOf(numberFrom(0, 1));
+const aShareList = arrayOf(numberFrom(0, 1));
 const aCellList: Rule<ArrayLike<Cell>> = rule(
   "a list of values",
   (value) => isList(value) && value.length > 0,
@@ -72,7 +73,10 @@ const aCellList: Rule<ArrayLike<Cell>> = rule(
 const RULES: OptionRules<PartialDependenceOptions> = {
   gridResolution: [wholeNumber(2, 10_000), 100],
   percentiles: [
-    rule("two rising shares", (value) => shares.accepts(value) && value.length === 2 && value[0] < value[1]),
+    rule(
+      "two rising shares",
+      (value) => aShareList.accepts(value) && value.length === 2 && value[0] < value[1],
+    ),
     [0.05, 0.95],
   ],
   customValues: [recordOf(aCellList), {}],
@@ -95,11 +99,11 @@ export function partialDependence(
 ): PartialDependence {
   const resolved = resolveOptions("partialDependence", RULES, options);
   return withPresentRows(X, resolved.sampleWeight, (rows, { weights }) =>
-    probe(model, fittedColumns("partialDependence", model, rows), features, weights, resolved),
+    dependenceOf(model, fittedColumns("partialDependence", model, rows), features, weights, resolved),
   );
 }
 
-function probe(
+function dependenceOf(
   model: Estimator,
   table: Table,
   features: ColumnKey | readonly ColumnKey[],
@@ -127,7 +131,7 @@ function probe(
   const chosen = chosenClass("partialDependence", classes, resolved.class);
   const { rowCount } = table;
   const given = sampleWeight ?? new Float64Array(rowCount).fill(1);
-  // A power of two changes no digit, and keeps the sum of the largest predictions finite.
+  // Weights that sum to at most 1 keep a sum of huge predictions finite. Scaling by a power of two changes no digit.
   const scale = 2 ** -Math.max(Math.ceil(Math.log2(sum(given))), -1000);
   const weights = given.map((weight) => scale * weight);
   const pointCount = grids.reduce((count, { values }) => count * values.length, 1);
@@ -142,7 +146,7 @@ function probe(
     checkRecursion(trees, resolved);
     unit = rawUnit(trees.ensemble.link, classes.length);
     average.set(dependenceByRecursion(trees.ensemble, chosen, encodeGrid(trees, table, axes)));
-  } else if (trees && mayReadTrees && sharesWork(trees.ensemble, pointCount, individual !== null)) {
+  } else if (trees && mayReadTrees && isOnePassFaster(trees.ensemble, pointCount, individual !== null)) {
     const grid = encodeGrid(trees, table, axes);
     average.set(dependenceOnRows(trees.ensemble, chosen, grid, readRows(trees, table), weights, individual));
   } else {
@@ -182,7 +186,7 @@ function predictEveryPoint(
     const outputs = output(withValues(table, new Map(fixed)));
     if (individual)
       for (let row = 0; row < rowCount; row++) individual[row * average.length + point] = outputs[row];
-    average[point] = outputs.reduce((sum, value, row) => sum + weights[row] * value, 0) / total;
+    average[point] = dot(weights, outputs) / total;
   }
 }
 
@@ -210,8 +214,8 @@ function checkRecursion(
   if (!trees) refuse("needs a tree model");
   else if (!hasStatistics(trees.ensemble))
     refuse("needs the trees' row counts, which this model does not have");
-  if (kind === "both") refuse('follows no rows, so it cannot give kind "both"');
-  if (sampleWeight) refuse("follows no rows, so it takes no sampleWeight");
+  if (kind === "both") refuse('does not read the rows, so it cannot give kind "both"');
+  if (sampleWeight) refuse("does not read the rows, so it takes no sampleWeight");
 }
 
 /** Reads `cells` as the model reads its column `j`. */

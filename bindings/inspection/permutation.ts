@@ -1,7 +1,6 @@
 import { sum } from "../base/arrays.js";
 import { type OptionRules, RANDOM_STATE, type Resolved, resolveOptions } from "../base/options.js";
-import type { AsyncOptions } from "../base/progress.js";
-import { ASYNC_RULES, Run } from "../base/progress.js";
+import { ASYNC_RULES, type AsyncOptions, Run } from "../base/progress.js";
 import { Random } from "../base/random.js";
 import { wholeNumber } from "../base/rules.js";
 import type { Cell } from "../data/column.js";
@@ -9,12 +8,10 @@ import type { Target } from "../data/labels.js";
 import { toList } from "../data/list.js";
 import { Matrix } from "../data/matrix.js";
 import { withPresentRows } from "../data/present.js";
-import type { Table, TableInput } from "../data/table.js";
-import { columnsOf, copyOf } from "../data/table.js";
+import { columnsOf, copyOf, type Table, type TableInput } from "../data/table.js";
 import { SAMPLE_WEIGHT, type Weights } from "../data/weights.js";
 import { LEAF } from "../engine/nodes.js";
-import type { Predictor } from "../metrics/scoring.js";
-import { type Scoring, scoreModel, scoringOption } from "../metrics/scoring.js";
+import { type Predictor, type Scoring, scoreModel, scoringOption } from "../metrics/scoring.js";
 import { isBuiltIn } from "../models/base/component.js";
 import { checkKnownLabels, type Estimator } from "../models/base/estimator.js";
 import { plainJob, runTasks } from "../models/base/fit-jobs.js";
@@ -70,7 +67,10 @@ export function permutationImportance(
   );
 }
 
-/** `permutationImportance` on workers, with the same result. It copies its inputs before it returns. Progress counts columns. */
+/**
+ * `permutationImportance` on workers, with the same result. It copies its inputs before it returns. Progress counts
+ * columns.
+ */
 export async function permutationImportanceAsync(
   model: Estimator,
   X: TableInput,

@@ -12,7 +12,7 @@ import { allocateResults } from "../predictor/predict.js";
 import { runAsync } from "../runtime/pool-executor.js";
 import { explain, SHAP_RULES, type ShapOptions, type ShapTask, type ShapValues, shapTask } from "./shap.js";
 
-/** Each task sets its explainer up anew, so tasks are few, yet enough to end together. */
+/** Each task sets its explainer up anew, so tasks are few, but enough to keep all threads busy to the end. */
 const MAX_TASKS = 64;
 const MIN_TASK_ROWS = 32;
 
@@ -29,7 +29,10 @@ export const SHAP_JOB = /* @__PURE__ */ plainJob("shap", (task: ShapTask & { tas
   return { values: values.data, baseValue, unit, label };
 });
 
-/** `shapValues` on workers, with the same result. It copies its inputs before it returns. Progress counts blocks of rows. */
+/**
+ * `shapValues` on workers, with the same result. It copies its inputs before it returns. Progress counts blocks of
+ * rows.
+ */
 export async function shapValuesAsync(
   model: Estimator,
   X: TableInput,

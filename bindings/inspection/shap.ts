@@ -44,13 +44,13 @@ export interface ShapValues {
   data: Table;
 }
 
-/** A model of trees or a linear one, as far as SHAP tells them apart. */
+/** What SHAP needs of a tree model or a linear one. */
 interface Explainer {
   readonly classes: readonly Label[];
   readonly outputCount: number;
   readonly unit: OutputUnit;
   read(X: TableInput): Features;
-  explain(
+  valuesOf(
     output: number,
     rows: Features,
     background: Features | null,
@@ -82,6 +82,7 @@ export function shapValues(model: Estimator, X: TableInput, options?: ShapOption
 
 export function shapTask(given: Estimator, X: TableInput, options: Required<ShapOptions>): ShapTask {
   const { estimator, prepare, isColumnwise } = unwrap(given);
+  // Refuses a model that cannot be explained before any rows are read.
   explainerOf(estimator);
   const model = isColumnwise ? given : (estimator as Estimator);
   const read = (rows: TableInput): Table =>
@@ -96,14 +97,14 @@ export function shapTask(given: Estimator, X: TableInput, options: Required<Shap
 
 export function explain({ model, data, background, label }: ShapTask): ShapValues {
   const { estimator, prepare } = unwrap(model);
-  const { classes, outputCount, unit, read, explain } = explainerOf(estimator);
+  const { classes, outputCount, unit, read, valuesOf } = explainerOf(estimator);
   const chosen = chosenClass("shapValues", classes, label);
-  let { values, baseValue } = explain(
+  let { values, baseValue } = valuesOf(
     outputCount > 1 ? chosen : 0,
     read(prepare(data)),
     inInput("background", () => background && read(prepare(background))),
   );
-  // Two classes share one output, which speaks for the second.
+  // Two classes share one output, which is that of the second. Subtracting from 0 never gives -0.
   if (classes.length === 2 && outputCount === 1 && chosen === 0) {
     values = values.map((value) => 0 - value);
     baseValue = Number(unit === "probability") - baseValue;
@@ -135,7 +136,7 @@ function explainerOf(model: object): Explainer {
       outputCount: ensemble.baseline.length,
       unit: ensemble.scoreUnit ? "score" : rawUnit(ensemble.link, classes.length),
       read: (X) => readRows(trees, X),
-      explain: (...task) => treeShap(ensemble, ...task),
+      valuesOf: (...task) => treeShap(ensemble, ...task),
     };
   }
   if (model instanceof LinearModel) {
@@ -150,7 +151,7 @@ function explainerOf(model: object): Explainer {
         (model as object as Estimator).predict(X);
         return schema.read(X);
       },
-      explain: (...task) => linearShap(equation, ...task),
+      valuesOf: (...task) => linearShap(equation, ...task),
     };
   }
   const hint =

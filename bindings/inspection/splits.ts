@@ -1,4 +1,4 @@
-// The sums that a tree does at one node, for those who want to follow them.
+// The impurities that a tree compares at one node, for users who want to check a split by hand.
 
 import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";

@@ -20,13 +20,16 @@ const FEW_NODES = 2_000;
 /** One or two columns, each with the cells to try as the model reads them. */
 export type Grid = readonly { readonly feature: number; readonly cells: Float64Array }[];
 
-/** Whether `dependenceOnRows` should beat predicting every point. A row by itself waits for each node of a large tree. */
-export function sharesWork(ensemble: Ensemble, pointCount: number, keepsRows: boolean): boolean {
-  return canPool(ensemble, keepsRows) || pointCount > FEW_POINTS || mostNodes(ensemble) <= FEW_NODES;
+/**
+ * Whether `dependenceOnRows` is likely to beat predicting every point. Where it must take one row at a time, it misses
+ * the cache in large trees, which only a large grid repays.
+ */
+export function isOnePassFaster(ensemble: Ensemble, pointCount: number, keepsRows: boolean): boolean {
+  return canAverageFirst(ensemble, keepsRows) || pointCount > FEW_POINTS || mostNodes(ensemble) <= FEW_NODES;
 }
 
-/** Through a straight link, the mean prediction is the prediction from the mean raw output. */
-function canPool({ link }: Ensemble, keepsRows: boolean): boolean {
+/** Under a linear link, the mean prediction is the prediction from the mean raw output. */
+function canAverageFirst({ link }: Ensemble, keepsRows: boolean): boolean {
   return (link === "Identity" || link === "Share") && !keepsRows;
 }
 
@@ -44,7 +47,7 @@ export function dependenceOnRows(
 ): Float64Array {
   const { featureCount, baseline, link } = ensemble;
   const [pointCount, width] = [pointCountOf(grid), predictionWidth(ensemble)];
-  const isPooled = canPool(ensemble, individual !== null);
+  const averagesFirst = canAverageFirst(ensemble, individual !== null);
   const total = sum(rowWeights);
   const blockRows = Math.min(Math.ceil(BLOCK_CELLS / featureCount), features.rowCount);
   return withExtras((space, kernels) => {
@@ -57,7 +60,7 @@ export function dependenceOnRows(
       },
     );
     const cells = space.reserve(8 * blockRows * featureCount);
-    const weights = space.put(isPooled ? rowWeights : Float64Array.of(1));
+    const weights = space.put(averagesFirst ? rowWeights : Float64Array.of(1));
     const results = space.zeros(Float64Array, pointCount * width);
     const predictions = view(Float64Array, results, pointCount * width);
     const sums = space.zeros(Float64Array, pointCount);
@@ -65,7 +68,7 @@ export function dependenceOnRows(
       kernels.takeDependence(
         dependence,
         baseline[output],
-        isPooled ? total : 1,
+        averagesFirst ? total : 1,
         results + 8 * output,
         baseline.length,
       );
@@ -76,7 +79,7 @@ export function dependenceOnRows(
     for (let start = 0; start < features.rowCount; start += blockRows) {
       const count = Math.min(blockRows, features.rowCount - start);
       features.writeRows(cells, start, start + count);
-      if (isPooled) {
+      if (averagesFirst) {
         const [{ explainer, trees, treeCount }] = outputs;
         kernels.addDependenceByRows(
           dependence,
@@ -100,7 +103,7 @@ export function dependenceOnRows(
           individual[row * pointCount + point] = predictions[point * width + chosen];
       }
     }
-    if (isPooled) {
+    if (averagesFirst) {
       take(outputs[0].output);
       addPredictions(total);
     }
@@ -110,7 +113,7 @@ export function dependenceOnRows(
   });
 }
 
-/** The mean raw output for class `chosen` at each point, over the training rows as the trees' weights remember them. */
+/** The mean raw output for class `chosen` at each point, over the training rows as the nodes' weights count them. */
 export function dependenceByRecursion(ensemble: Ensemble, chosen: number, grid: Grid): Float64Array {
   const output = Math.min(chosen, ensemble.baseline.length - 1);
   const average = withExtras((space, kernels) => {
@@ -123,7 +126,7 @@ export function dependenceByRecursion(ensemble: Ensemble, chosen: number, grid: 
     kernels.takeDependence(dependence, ensemble.baseline[output], 1, results, 1);
     return copyOut(Float64Array, results, pointCountOf(grid));
   });
-  // Two classes share one output, which speaks for the second.
+  // Two classes share one output, which is that of the second.
   const isFirstOfTwo = chosen === 0 && predictionWidth(ensemble) > ensemble.baseline.length;
   return isFirstOfTwo ? average.map((value) => Number(ensemble.link === "Share") - value) : average;
 }
@@ -135,6 +138,7 @@ function createDependence(
   space: Workspace,
   kernels: Kernels,
 ): number {
+  // A single column gets a second axis of one point.
   const [outer, inner] = [...grid, { feature: -1, cells: new Float64Array(1) }].map(({ feature, cells }) =>
     kernels.createAxis(feature, space.put(cells), cells.length),
   );

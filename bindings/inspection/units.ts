@@ -1,8 +1,8 @@
 import type { LinkName } from "../engine/ensemble.js";
 
 /**
- * What a model's output is measured in: the target's own unit, its logarithm, a probability, its log odds, or some other
- * raw score, such as a class's among three or more.
+ * What a model's output is measured in: the target's own unit, its logarithm, a probability, its log odds, or some
+ * other raw score, such as a class's among three or more.
  */
 export type OutputUnit = "target" | "log target" | "probability" | "log odds" | "score";
 

@@ -6,8 +6,7 @@ import { show } from "../base/text.js";
 import { takeRows } from "../data/list.js";
 import { Table, type TableInput } from "../data/table.js";
 import { isBuiltIn } from "../models/base/component.js";
-import type { Estimator, TableModel } from "../models/base/estimator.js";
-import { INNER, type Inner, isEstimator } from "../models/base/estimator.js";
+import { type Estimator, INNER, type Inner, isEstimator, type TableModel } from "../models/base/estimator.js";
 
 /** What `DateFeatures` and `SimpleImputer` put after the name of a column, for one that they derive from it. */
 const SUFFIX = /(_[a-z]+| missing)$/i;
@@ -38,8 +37,8 @@ export function unwrap(model: object): Unwrapped {
 }
 
 /**
- * For each column of the last model in a columnwise `model`, the position of the one in `X` that it comes from. Names are
- * matched one step at a time, since each step numbers columns without names anew.
+ * For each column of the last model in a columnwise `model`, the position of the one in `X` that it comes from. Names
+ * are matched one step at a time, since each step numbers columns without names anew.
  */
 export function sourceColumns(model: Estimator, X: Table): Int32Array {
   const inner = innerOf(model);

@@ -21,7 +21,7 @@ type Tagged =
   | { problem: unknown }
   | { model: unknown };
 
-/** `undefined` if `value` holds a function or a class of the user's. */
+/** The message for `value`, or `undefined` if it holds a function or a class of the user's. */
 export function pack(value: unknown): unknown {
   let holdsCode = false;
   function convert(item: unknown): unknown {

@@ -1,8 +1,7 @@
 import { check, type OptionRules, type Resolved, resolveOptions } from "../../base/options.js";
 import { isPlainObject, rule } from "../../base/rules.js";
 import { encodeModel, toModelJson } from "../../persistence/save.js";
-import type { ModelJson } from "../../persistence/snapshot.js";
-import { SNAPSHOT, type Snapshot } from "../../persistence/snapshot.js";
+import { type ModelJson, SNAPSHOT, type Snapshot } from "../../persistence/snapshot.js";
 
 /**
  * Anything that is made from options, and so can be cloned and saved: a model, a sampler, a set of folds.

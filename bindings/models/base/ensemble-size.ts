@@ -4,13 +4,13 @@
 export const ENSEMBLE_SIZE = Symbol("coppice.ensembleSize");
 
 export interface EnsembleSize<M> {
-  /** Its trees or rounds. */
+  /** Its count of trees or rounds. */
   readonly size: number;
   /** Whether one fit can keep many threads busy. */
   readonly isParallel: boolean;
   /** An unfitted copy of another size. */
   resized(size: number): M;
-  /** Of a fitted model: the very model that a fit of a smaller size gives. */
+  /** Cuts a fitted model down to exactly the one that a fit of this smaller size gives. */
   prefix(size: number): M;
 }
 

@@ -28,7 +28,7 @@ export abstract class TableModel<
   State extends TableState = TableState,
   Fit extends FitOptions = FitOptions,
 > extends Learner<Options, State, Fit> {
-  /** @internal Every class must say, so that none follows a sampler unchecked. */
+  /** @internal Abstract, so that no class can omit it and then follow a sampler unchecked. */
   abstract get [SELF_SCORING](): SelfScoring | null;
 
   /** The fitted columns' names, in order. Input without names gets `x0`, `x1` and so on. */
@@ -63,10 +63,10 @@ export abstract class BaseEstimator<
   /** @internal Each row's number, or its probability of each class. */
   protected abstract outputs(X: TableInput): Float64Array;
 
-  /** @internal `outputs` as steps, which copy `X` before their first batch. */
+  /** @internal The work of `outputs`, for workers. It copies `X` before its first batch. */
   protected abstract outputWork(X: TableInput, run: Run): Work<Float64Array>;
 
-  /** @internal */
+  /** @internal Each row's likeliest class. For classifiers only. */
   protected labels(X: TableInput): Label[] {
     return likeliest(new Probabilities(this.outputs(X), (this.state as State & ClassifierState).classes));
   }

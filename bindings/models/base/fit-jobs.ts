@@ -94,8 +94,8 @@ export const LEARN_JOB = /* @__PURE__ */ plainJob("learn", ({ model, problem }: 
 });
 
 /**
- * The steps of a fit that is one task. `learn` does it here. Otherwise a worker fits a copy of `model`, and `load` reads
- * the state that it saved.
+ * The steps of a fit that is one task. In an inline run, `learn` does the fit. Otherwise a worker fits a copy of
+ * `model`, and `load` reads the state that it saved.
  */
 export function* asOneTask<State>(
   model: Learner<object, State, object, never>,
@@ -108,13 +108,17 @@ export function* asOneTask<State>(
   }: { learn(): State; load(saved: SavedState): State; readsTarget?: boolean },
 ): Work<State> {
   if (run.isInline) return learn();
-  const saved = yield* runTask(LEARN_JOB, { model: model as Learner, problem: copyOf(problem, readsTarget) });
+  const saved = yield* runTask(LEARN_JOB, {
+    model: model as Learner,
+    problem: sendable(problem, readsTarget),
+  });
   run.expect(1);
   run.advance();
   return load(new SavedState(saved));
 }
 
-function copyOf(problem: Problem, readsTarget: boolean): LearnInput["problem"] {
+/** `problem` in a form that can go to a worker, and that borrows none of the caller's arrays. */
+function sendable(problem: Problem, readsTarget: boolean): LearnInput["problem"] {
   if (problem instanceof EncodedProblem) return problem;
   const { source, weights } = problem;
   const y = readsTarget ? takeRows(readTarget(problem.y, source.rowCount), allRows(source.rowCount)) : null;

@@ -4,18 +4,20 @@ import { CoppiceError } from "../../base/errors.js";
 import { Random } from "../../base/random.js";
 import { counted } from "../../base/text.js";
 import { takeRows } from "../../data/list.js";
-import type { Relations } from "../../data/relations.js";
-import { Timeline } from "../../data/relations.js";
+import { type Relations, Timeline } from "../../data/relations.js";
 import { rowsByIndex } from "../../data/rows.js";
 import type { HoldOut } from "./self-scoring.js";
 
-/** A target is extreme this many times the middle 90% of the distinct targets beyond them. A normal one never is. */
+/**
+ * A target is extreme if it lies beyond the middle 90% of the distinct targets by this many times their range.
+ * Normally distributed targets never do.
+ */
 const EXTREME_SPREADS = 20;
 
 /**
- * Divides `rows`, keeping their order. `targets` holds class indices, or with a `classCount` of 0 numbers. With `time`
- * the latest rows are held out, and otherwise rows or whole groups at random. A row whose number is extreme is not
- * scored, as its loss would drown the others'.
+ * Divides `rows`, which ascend and stay in order. `targets` holds class indices, or numbers if `classCount` is 0. With
+ * `time` the latest rows are held out, and otherwise rows or whole groups at random. A row with an extreme target is
+ * not scored, as its loss would outweigh all the others'.
  */
 export function holdOutRows(
   rows: Int32Array,
@@ -39,7 +41,7 @@ export function holdOutRows(
     );
   }
   const held = withoutExtremes(parts.held, targets, classCount);
-  // A row that is related to those held out must not be learned from either.
+  // Extreme rows go back to training, unless groups or time relate them to the rows that are scored.
   if (held.length === parts.held.length || groups || time) return { train: parts.train, held };
   const isHeld = new Set(held);
   return { train: rows.filter((row) => !isHeld.has(row)), held };
@@ -69,9 +71,10 @@ function holdOutAtRandom(
   const quotas = sizes.map((size) => Math.min(Math.round(share * size), size - 1));
   const random = new Random(randomState, "early stopping");
   const isHeld = new Uint8Array(rows[rows.length - 1] + 1);
-  if (!groups)
+  if (!groups) {
     for (const row of random.shuffle(rows.slice())) isHeld[row] = Number(quotas[classOf(row)]-- > 0);
-  else {
+  } else {
+    // A group is taken if most of its rows are of classes with quota left, and each class keeps a training row.
     const left = sizes.slice();
     const groupCount = groups.reduce((most, group) => Math.max(most, group), 0) + 1;
     for (const positions of random.shuffle(rowsByIndex(takeRows(groups, rows), groupCount))) {
@@ -90,6 +93,7 @@ function holdOutAtRandom(
   return { train: rows.filter((row) => !isHeld[row]), held: rows.filter((row) => isHeld[row]) };
 }
 
+/** `rows` without those whose numeric target is extreme. A class never is. */
 export function withoutExtremes(
   rows: Int32Array,
   targets: ArrayLike<number>,

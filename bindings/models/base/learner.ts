@@ -23,7 +23,7 @@ export const FIT_RULES: OptionRules<FitOptions> = { sampleWeight: SAMPLE_WEIGHT 
 
 /** The key of the steps by which a workflow fits a model on a problem. */
 export const FIT = Symbol("coppice.fit");
-/** The key of the rules of a model's options to `fit`. */
+/** The key of the rules of the options that a model's `fit` takes. A class that takes more overrides it. */
 export const OWN_FIT_RULES = Symbol("coppice.fitRules");
 
 /** A model that learns from rows. `Fit` is the type of its options to `fit`, and `Input` that of its `X`. */

@@ -5,7 +5,7 @@ import type { Label } from "../../data/labels.js";
 /** The key of a model's `SelfScoring`, or of `null` if it scores none of the rows that it is fitted on. */
 export const SELF_SCORING = Symbol("coppice.selfScoring");
 
-/** The rows of each class that a fit is given. */
+/** How many rows of each class a fit is given. */
 export interface ClassSizes {
   readonly classes: readonly Label[];
   readonly sizes: readonly number[];
@@ -21,6 +21,6 @@ export interface SelfScoring {
   readonly by: string;
   /** How to do without it. */
   readonly remedy: string;
-  /** Present if `fit` takes the rows to score as its option `validation`: what it would hold out without them. */
+  /** Present if `fit` takes the option `validation`. It says what a fit without that option would hold out. */
   holdOut?(rows: ClassSizes): HoldOut | null;
 }

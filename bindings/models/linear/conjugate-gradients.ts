@@ -3,13 +3,13 @@
 import type { Objective } from "./objective.js";
 import { centerOutputs, dot, plusScaled } from "./vectors.js";
 
-/** A stand-in for the inverse of the Hessian. */
+/** An approximate inverse of the Hessian. */
 export interface Preconditioner {
   solve(vector: Float64Array): Float64Array;
 }
 
 export interface Accuracy {
-  /** The search ends when the squared residual, as the preconditioner measures it, is at most this of its start. */
+  /** From the first squared residual, the one at which to stop. Both are measured through the preconditioner. */
   target(start: number): number;
   readonly maxProducts: number;
 }

@@ -1,15 +1,17 @@
 import type { Preconditioner } from "./conjugate-gradients.js";
 import type { Objective } from "./objective.js";
 
-/** About the Hessian's diagonal, once the columns are centred. It needs no more memory than the parameters. */
+/**
+ * Approximates the Hessian by its diagonal, once the columns are centred. It needs no more memory than the parameters.
+ */
 export class Diagonal implements Preconditioner {
   readonly #slotCount: number;
   readonly #inverses: Float64Array;
   readonly #means: Float64Array;
 
   /**
-   * A search from 0 finds the smallest of the coefficients that are treated alike: all of them in `"ownUnits"`, and
-   * those of the categories with `"evenCategories"`.
+   * Where columns are collinear, `metric` decides which solution a search from 0 finds. With `"ownUnits"` it has the
+   * smallest coefficients, and with `"evenCategories"` the smallest ones for the categories. `"curvature"` is fastest.
    */
   constructor(objective: Objective, metric: "curvature" | "ownUnits" | "evenCategories" = "curvature") {
     const { features, slotCount, denseCount, variances, units, hasIntercept } = objective.scaling;

@@ -42,6 +42,7 @@ export class Equation {
       "a flag per column",
       (value) => value instanceof Uint8Array && value.length === columnCount,
     );
+    // The file format's name for `missingTerms`.
     const terms = new Terms(schema, saved.get("gapTerms", aFlagList));
     const means = saved.get("means", finiteNumbers(columnCount));
     return new Equation(

@@ -3,7 +3,7 @@
 import { copyIn, copyOut, view } from "../../runtime/memory.js";
 import type { Preconditioner } from "./conjugate-gradients.js";
 import type { Objective, Point } from "./objective.js";
-import { MAX_ERRORS, type Optimum } from "./optimum.js";
+import { MAX_PARAMETERS_WITH_ERRORS, type Optimum } from "./optimum.js";
 import { centerOutputs } from "./vectors.js";
 
 /** Factors may take 128 MiB: 4,096 terms for one output, or 129 for a thousand. */
@@ -65,20 +65,24 @@ export abstract class Factors implements Preconditioner {
     return copyOut(Float64Array, this.vector, vector.length);
   }
 
-  /** A copy of the matrix behind the latest factor, which must be the only one and not yet spent. */
+  /** A copy of the matrix behind the latest factor, which must be the only one and not yet overwritten. */
   curvatureAt({ loss }: Point): Optimum["curvature"] {
     const { size } = this.objective;
-    return size > MAX_ERRORS ? null : { loss, hessian: copyOut(Float64Array, this.matrix, size * size) };
+    return size > MAX_PARAMETERS_WITH_ERRORS
+      ? null
+      : { loss, hessian: copyOut(Float64Array, this.matrix, size * size) };
   }
 
-  /** Whether the latest factors left out more than the columns' own collinearity explains. It spends the factors. */
+  /** Whether the latest factors left out more than the columns' own collinearity explains. It overwrites them. */
   hasLostCurvature(): boolean {
     // The looser tolerance keeps columns on the edge of collinearity from counting on one side only.
     return this.dependentCount > 0 && this.dependentCount > this.factorizeBlock(this.spareFactor(), -1, 1e4);
   }
 
-  /** Where columns are collinear, the smallest coefficients that give the scores of `point`. It spends the factors. */
-  shortest(point: Point, lossTolerance: number): Float64Array {
+  /**
+   * Where columns are collinear, the smallest coefficients that give the scores of `point`. It overwrites the factors.
+   */
+  smallest(point: Point, lossTolerance: number): Float64Array {
     if (this.dependentCount <= 0) return point.parameters;
     const { objective, vector } = this;
     const { space, kernels, outputCount, scaling } = objective;
@@ -90,9 +94,9 @@ export abstract class Factors implements Preconditioner {
       point.parameters.map((parameter, at) => parameter * units[at % slotCount]),
     );
     kernels.removeNullSpace(factor, space.put(units), vector, outputCount, this.matrix);
-    const shortest = objective.withCoefficients(point, copyOut(Float64Array, vector, objective.size));
+    const smallest = objective.withCoefficients(point, copyOut(Float64Array, vector, objective.size));
     // Columns that are only nearly collinear, in very different units, could trade fit for size.
-    return objective.evaluate(shortest).loss <= point.loss + lossTolerance ? shortest : point.parameters;
+    return objective.evaluate(smallest).loss <= point.loss + lossTolerance ? smallest : point.parameters;
   }
 
   /** Factorises one output's block, or for -1 the columns' own products. Returns the count of dependent slots. */

@@ -13,7 +13,7 @@ const LEAST_GAIN = 1e-28;
 /** A fit that still gains this much in its last round has not converged. */
 const LARGE_GAIN = 1e-10;
 const MAX_ROUNDS = 8;
-/** Factors that cost no more products than this are faster than a search. */
+/** Factors that cost no more products than this are faster than conjugate gradients. */
 const CHEAP_FACTORS = 40;
 
 /**
@@ -36,7 +36,7 @@ export function solveLeastSquares(objective: Objective): Optimum {
   };
   let gain = Number.POSITIVE_INFINITY;
   for (let round = 0; round < MAX_ROUNDS && gain > LEAST_GAIN; round++) {
-    // Without factors, the first round seeks the smallest coefficients and the rest mend what bad scaling left undone.
+    // Without factors, the first round seeks the smallest coefficients and the rest, better scaled, converge.
     const step =
       factors?.solve(point.gradient) ??
       conjugateGradients(
@@ -52,7 +52,7 @@ export function solveLeastSquares(objective: Objective): Optimum {
   }
   if (gain <= LARGE_GAIN) {
     const curvature = factors?.curvatureAt(point) ?? null;
-    return { parameters: factors?.shortest(point, LARGE_GAIN) ?? point.parameters, curvature };
+    return { parameters: factors?.smallest(point, LARGE_GAIN) ?? point.parameters, curvature };
   }
   throw new CoppiceError(
     "NO_OPTIMUM",

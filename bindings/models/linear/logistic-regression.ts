@@ -9,8 +9,7 @@ import { Matrix } from "../../data/matrix.js";
 import { aClassList } from "../../data/saved-rules.js";
 import type { TableInput } from "../../data/table.js";
 import { aClassWeight, applyClassWeights, type ClassWeight, classWeightsOf } from "../../data/weights.js";
-import type { Problem } from "../../engine/problem.js";
-import { targetOf } from "../../engine/problem.js";
+import { type Problem, targetOf } from "../../engine/problem.js";
 import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { allKernels, withExtras } from "../../runtime/extras.js";
 import type { ClassifierState } from "../base/estimator.js";
@@ -27,7 +26,10 @@ import type { Coefficient } from "./terms.js";
 import { centerOutputs } from "./vectors.js";
 
 export interface LogisticRegressionOptions extends LinearOptions {
-  /** The inverse of the penalty's strength: smaller values shrink the coefficients more, and `Infinity` not at all. Default 1. */
+  /**
+   * The inverse of the penalty's strength: smaller values shrink the coefficients more, and `Infinity` not at all.
+   * Default 1.
+   */
   C?: number;
   /** `"l2"`, the default, penalises the squared coefficients, but never the intercept. */
   penalty?: "l2" | null;
@@ -82,7 +84,10 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
     return new Matrix(equation.coef(), [equation.outputCount, equation.terms.count]);
   }
 
-  /** Each coefficient with its name, standard error, 95% interval, p-value, class and odds ratio. `console.table` prints it well. */
+  /**
+   * Each coefficient with its name, standard error, 95% interval, p-value, class and odds ratio. `console.table` prints
+   * it well.
+   */
   get coefficients(): Required<Coefficient>[] {
     const { equation, classes } = this.state;
     const scored = classes.slice(-equation.outputCount);
@@ -207,7 +212,7 @@ export class LogisticRegression<L extends Label = Label> extends /* @__PURE__ */
   }
 }
 
-interface WeighedClasses<L extends Label> {
+interface WeightedClasses<L extends Label> {
   readonly classes: readonly L[];
   readonly targets: Float64Array;
   readonly weights: Float64Array | null;
@@ -221,7 +226,7 @@ function weighClasses<L extends Label>(
   encoded: EncodedLabels<L>,
   sampleWeight: Float64Array | null,
   classWeight: ClassWeight,
-): WeighedClasses<L> {
+): WeightedClasses<L> {
   const { classes: all, indices } = encoded;
   const classWeights = classWeightsOf(classWeight, encoded, sampleWeight);
   const weights = applyClassWeights(classWeights, indices, sampleWeight);

@@ -1,11 +1,12 @@
 // Least squares on many categories, whose factors would cost the cube of their count.
 //
-// A search by conjugate gradients fits as well, but must also settle collinearity. Solving for arbitrary parameters and
-// seeing what is not recovered shows which there is. Usually it is only that each text column adds up to the intercept.
+// Conjugate gradients fit as well, but must also find the smallest coefficients where columns are collinear. To test
+// for that, we multiply arbitrary parameters by the Hessian and solve for them. What is not recovered lies in the null
+// space. Usually that shows only that each text column's categories add up to the intercept, which centring settles.
 //
-// Otherwise it helps that a search from 0 finds the shortest solution, as its preconditioner measures length. One that
-// treats all categories alike settles every collinearity among them. Numeric columns must be scaled, or the search
-// would crawl, so the few collinearities that involve them are listed and removed afterwards.
+// Otherwise we use that a search from 0 finds the solution of least norm, as its preconditioner measures norms. One
+// that treats all categories alike settles every collinearity among them. Numeric columns must be scaled, or the search
+// would be very slow, so the few collinearities that involve them are listed and removed afterwards.
 
 import { sum } from "../../base/arrays.js";
 import { conjugateGradients } from "./conjugate-gradients.js";
@@ -39,15 +40,15 @@ export function solveManyCategories(
   const nullPart = (preconditioner: Diagonal, vector: Float64Array): Float64Array =>
     plusScaled(vector, -1, solve(preconditioner, objective.timesHessian(vector)));
 
-  const overlap = nullPart(diagonal, probe(objective, 0, slotCount));
+  const unrecovered = nullPart(diagonal, probe(objective, 0, slotCount));
   const areColumnsIndependent =
-    hasIntercept && isNoise(centerCategories(objective, overlap.slice()).subarray(1));
+    hasIntercept && isNoise(centerCategories(objective, unrecovered.slice()).subarray(1));
   const step = solve(areColumnsIndependent ? diagonal : even, start.gradient);
   if (areColumnsIndependent) centerCategories(objective, step);
   const point = objective.evaluate(plusScaled(start.parameters, -1, step));
   const isSolved = diagonal.solve(point.gradient).every((move) => Math.abs(move) <= LARGEST_MOVE);
   if (left <= 0 || !isSolved) return null;
-  if (isNoise(overlap.subarray(1, denseCount))) return point.parameters;
+  if (isNoise(unrecovered.subarray(1, denseCount))) return point.parameters;
 
   const basis: Float64Array[] = [];
   while (basis.length < denseCount - 1) {
@@ -65,8 +66,8 @@ export function solveManyCategories(
     inUnits.push(normalized(withoutDirections(scaled, inUnits)));
   }
   const coefficients = point.parameters.map((parameter, slot) => parameter * units[slot]);
-  const shortest = objective.withCoefficients(point, withoutDirections(coefficients, inUnits));
-  return objective.evaluate(shortest).loss <= point.loss + lossTolerance ? shortest : null;
+  const smallest = objective.withCoefficients(point, withoutDirections(coefficients, inUnits));
+  return objective.evaluate(smallest).loss <= point.loss + lossTolerance ? smallest : null;
 }
 
 /** Arbitrary parameters for the slots before `end`, unlike those of any other `index`. A constant column gets 0. */

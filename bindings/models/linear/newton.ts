@@ -16,8 +16,8 @@ const FINAL_GAIN = 1e-12;
 const LEAST_GAIN = 1e-18;
 /** Losses that differ by this share are equal but for rounding. */
 const LOSS_NOISE = 1e-14;
-/** A step that leaves this share of its slope fell short. */
-const SHORT = 0.2;
+/** A step that leaves more than this share of its slope was too short. */
+const UNDERSHOOT = 0.2;
 
 /** Minimises the log loss from `cold`, or from `warm` if that is better. */
 export function solveLogistic(
@@ -32,35 +32,38 @@ export function solveLogistic(
   const coldLoss = point.loss;
   if (warm) point = objective.evaluate(warm);
   if (!(point.loss <= coldLoss)) point = objective.evaluate(cold);
-  // A row on the wrong side costs at least ln 2 times its weight.
+  // A misclassified row costs at least ln 2 times its weight, so a loss below this means that there is none.
   const separatedLoss = shares.reduce((least, share) => (share > 0 && share < least ? share : least), 1) / 2;
   for (let iterations = 1; iterations <= maxIter; iterations++) {
     const step = steps.find(point);
     const gain = dot(point.gradient, step);
     const isFinal = gain <= FINAL_GAIN * point.loss;
     const found = searchLine(objective, point, step, gain);
-    steps.learn(found.length);
+    steps.adjustDamping(found.length);
     const hasStalled = found.point.loss >= point.loss;
     point = found.point;
-    const fellShort = gain > LEAST_GAIN * point.loss && dot(point.gradient, step) > SHORT * gain;
-    if (!isPenalized && (point.loss < separatedLoss || (isFinal && fellShort))) throw separableError();
-    if (!isFinal || (fellShort && !hasStalled)) continue;
+    const hasUndershot = gain > LEAST_GAIN * point.loss && dot(point.gradient, step) > UNDERSHOOT * gain;
+    if (!isPenalized && (point.loss < separatedLoss || (isFinal && hasUndershot))) throw separableError();
+    if (!isFinal || (hasUndershot && !hasStalled)) continue;
     const curvature = steps.exactFactors?.curvatureAt(point) ?? null;
     // A long step can carry separable rows so far that they no longer show in the slope.
     if (!isPenalized && steps.factors?.hasLostCurvature()) throw separableError();
     return {
-      parameters: steps.factors?.shortest(point, FINAL_GAIN * coldLoss) ?? point.parameters,
+      parameters: steps.factors?.smallest(point, FINAL_GAIN * coldLoss) ?? point.parameters,
       curvature,
       iterations,
     };
   }
   throw new CoppiceError(
     "NO_OPTIMUM",
-    `LogisticRegression did not reach its optimum in ${maxIter} steps. Raise maxIter, lower C, or set standardize: true.`,
+    `LogisticRegression did not criticalValue its optimum in ${maxIter} steps. Raise maxIter, lower C, or set standardize: true.`,
   );
 }
 
-/** Halves the step until the loss falls. Under a penalty, it doubles a step that fell short while that helps. */
+/**
+ * Halves the step until the loss falls. Under a penalty, it doubles a step that was too short for as long as that
+ * helps.
+ */
 function searchLine(
   objective: Objective,
   start: Point,
@@ -75,7 +78,7 @@ function searchLine(
     point = at(length);
   }
   if (length < 1 || !objective.scaling.isPenalized) return { point, length };
-  for (let left = SHORT; dot(point.gradient, step) > left * gain; left *= left, length *= 2) {
+  for (let left = UNDERSHOOT; dot(point.gradient, step) > left * gain; left *= left, length *= 2) {
     const further = at(2 * length);
     if (!(further.loss < point.loss)) return { point: at(length), length };
     point = further;

@@ -9,7 +9,7 @@ import { dot, plusScaled } from "./vectors.js";
 
 /** With fewer numeric columns, the work per row outweighs what skipping zeros saves. */
 const MIN_SPARSE_COLUMNS = 32;
-/** Zeros further than this many deviations from their column's mean are stored, lest the sums lose digits. */
+/** Zeros further than this many deviations from their column's mean are stored, or the sums would lose digits. */
 const MAX_OFFSET = 2;
 
 /** Parameters with their penalised mean loss and its gradient. */
@@ -29,8 +29,8 @@ export class Objective {
   /** Added to the Hessian's diagonal, to keep a step out of directions that are flat only nearby. */
   damping = 0;
   /**
-   * Per slot, what `damping` is multiplied by. Scaling makes the few entries of a rare column large, and a step
-   * risky.
+   * Per slot, what `damping` is multiplied by. A column that is mostly 0 gets more, since scaling makes its few
+   * entries large, and a step in it could overshoot.
    */
   readonly dampingWeights: Float64Array;
   /** The mean count of entries in a row, where rows are stored without their zeros. */
@@ -156,7 +156,10 @@ export class Objective {
     return plusScaled(this.scaling.ridge, this.damping, this.dampingWeights);
   }
 
-  /** The sum of one output's curvature over the rows, alone and times each slot's column. Output -1 has the weights. */
+  /**
+   * The sum of one output's curvature over the rows, alone and times each slot's column. Output -1 sums the weights
+   * instead.
+   */
   curvatureSums(output: number): { total: number; sums: Float64Array } {
     const { slotCount } = this.scaling;
     view(Float64Array, this.#output, slotCount).fill(0);

@@ -1,5 +1,5 @@
 /** The most parameters that get standard errors, whose time grows with the cube of their count. */
-export const MAX_ERRORS = 1024;
+export const MAX_PARAMETERS_WITH_ERRORS = 1024;
 
 /** What a solver finds. */
 export interface Optimum {

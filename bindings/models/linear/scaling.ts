@@ -5,11 +5,8 @@
 
 import { CoppiceError } from "../../base/errors.js";
 import type { Resolved } from "../../base/options.js";
-
 import { DenseFeatures, type Features } from "../../data/features.js";
-import type { Schema } from "../../data/schema.js";
-import { learnSchema } from "../../data/schema.js";
-
+import { learnSchema, type Schema } from "../../data/schema.js";
 import type { Source } from "../../data/source.js";
 import { Equation } from "./equation.js";
 import { measureColumns, rowShares } from "./moments.js";
@@ -46,7 +43,7 @@ export class Scaling {
   readonly scales: Float64Array;
   /** Per slot, about the mean square of its scaled column. */
   readonly variances: Float64Array;
-  /** Per slot, what turns a parameter into the coefficient whose size counts; 0 for the intercept. */
+  /** Per slot, the factor from a parameter to the coefficient that is penalised or kept small; 0 for the intercept. */
   readonly units: Float64Array;
   /** Per slot, the penalty's second derivative. */
   readonly ridge: Float64Array;
@@ -104,11 +101,11 @@ export class Scaling {
     return this.scales.length;
   }
 
-  /** Puts the cells out of reach of the caller's later edits. */
-  ownRows(): void {
+  /** Copies the cells, so that the caller's later edits cannot reach them. */
+  copyRows(): void {
     const { features } = this;
     const { names, rowCount } = features;
-    // Turning rows into columns would add a tenth to a fit on 200 of them.
+    // Turning rows into columns would add a tenth to the time of a fit on 200 columns.
     this.features =
       features instanceof DenseFeatures
         ? new DenseFeatures(names, rowCount, features.rows(0, rowCount))

@@ -10,13 +10,13 @@ import { withExtras } from "../../runtime/extras.js";
 import { copyIn, copyOut } from "../../runtime/memory.js";
 import { rankTolerance } from "./factors.js";
 import { Objective } from "./objective.js";
-import { MAX_ERRORS, type Optimum } from "./optimum.js";
+import { MAX_PARAMETERS_WITH_ERRORS, type Optimum } from "./optimum.js";
 import type { Scaling } from "./scaling.js";
 import type { StandardErrors } from "./statistics.js";
 
 /** Residuals whose mean square is below this share of the target's variance are rounding error. */
 const EXACT_FIT = 1e-26;
-/** Covers the rounding of two sums that a separated category brings close together. */
+/** Allows for rounding in `isSeparated`, whose two sums are nearly equal for a separated category. */
 const SEPARATION_SLACK = 1.01;
 
 export interface Fit extends Optimum {
@@ -46,7 +46,7 @@ type Layout = Pick<
 
 interface Sums {
   readonly loss: number;
-  /** With the penalty's. Only the upper triangle is read. */
+  /** It includes the penalty. Only the upper triangle is read. */
   readonly hessian: Float64Array;
   /** The products of the rows' gradients, where weights are not counts of rows. */
   readonly gradientProducts?: Float64Array;
@@ -60,7 +60,7 @@ export function deferErrors(problem: Problem, fit: Fit): (() => StandardErrors |
   const { source, groups, weights } = problem;
   const { scaling, parameters, curvature } = fit;
   const areRowsRelated = groups || isResampled(source);
-  if (areRowsRelated || parameters.length > MAX_ERRORS) return null;
+  if (areRowsRelated || parameters.length > MAX_PARAMETERS_WITH_ERRORS) return null;
   const areCounts = weights?.every(Number.isInteger) ?? true;
   const { features, shares: _, ...columns } = scaling;
   const finish = findErrors.bind(
@@ -70,10 +70,10 @@ export function deferErrors(problem: Problem, fit: Fit): (() => StandardErrors |
     fit.classCount,
     fit.targetScale,
   );
-  // Bound, as a closure would share its scope with the one below, and so hold the rows.
+  // A closure here would share its scope with the one below, and so keep the rows in memory. A bound function does not.
   if (curvature && areCounts) return finish.bind(null, curvature);
   // A table's columns never change, but other input may be the caller's own arrays.
-  if (!source.columns) scaling.ownRows();
+  if (!source.columns) scaling.copyRows();
   return () => finish(sumRows(fit, areCounts));
 }
 
@@ -157,15 +157,15 @@ function againstOtherOutputs(contrast: Float64Array, output: number, outputCount
 }
 
 /**
- * Whether only the penalty keeps the coefficient of a category or a flag finite. At the optimum the penalty's slope
- * balances the sum of the rows' residuals. If they all lack a class, that is a sum of p, and exceeds their curvature,
- * the sum of p(1 - p).
+ * Whether only the penalty keeps the coefficient of a category or a 0/1 column finite. At the optimum the penalty's
+ * slope balances the sum of the rows' residuals. If they all lack a class, that is a sum of p, and exceeds their
+ * curvature, the sum of p(1 - p).
  */
 function isSeparated(layout: Layout, term: number, parameters: Float64Array, hessian: Float64Array): boolean {
   const { terms, slots, scales, ridge, means, deviations, isPenalized } = layout;
   const [j, slot, size] = [terms.columns[term], slots[term], parameters.length];
-  const isFlag = Math.abs(deviations[j] ** 2 - means[j] * (1 - means[j])) < 1e-9 * means[j];
-  if (!isPenalized || !(terms.categoryCounts[j] >= 0 || isFlag)) return false;
+  const isBinary = Math.abs(deviations[j] ** 2 - means[j] * (1 - means[j])) < 1e-9 * means[j];
+  if (!isPenalized || !(terms.categoryCounts[j] >= 0 || isBinary)) return false;
   for (let intercept = 0, at = slot; at < size; intercept += scales.length, at += scales.length) {
     const ofIntercept = hessian[intercept * size + at] ** 2 / hessian[intercept * (size + 1)] || 0;
     const curvature = hessian[at * (size + 1)] - ridge[slot] - ofIntercept;

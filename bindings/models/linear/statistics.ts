@@ -19,7 +19,7 @@ type Uncertainty = Pick<Coefficient, "standardError" | "lower" | "upper" | "pVal
 export const UNKNOWN: Uncertainty = { standardError: null, lower: null, upper: null, pValue: null };
 
 /** The chance that an interval misses. */
-const LEVEL = 0.05;
+const ALPHA = 0.05;
 
 export class Statistics {
   #errors: StandardErrors | null | (() => StandardErrors | null);
@@ -38,11 +38,11 @@ export class Statistics {
   static load(saved: SavedState, terms: Terms, outputCount: number): Statistics {
     const deviations = saved.get("deviations", finiteNumbers(terms.categoryCounts.length));
     const shares = saved.get("shares", finiteNumbers(terms.count));
-    const aFreedom = rule<number>("at least 1", (value) => typeof value === "number" && value >= 1);
+    const aDegreeCount = rule<number>("at least 1", (value) => typeof value === "number" && value >= 1);
     const errors = saved.has("standardErrors")
       ? {
           values: saved.get("standardErrors", finiteNumbers(terms.count * outputCount)),
-          degreesOfFreedom: saved.get("degreesOfFreedom", aFreedom),
+          degreesOfFreedom: saved.get("degreesOfFreedom", aDegreeCount),
         }
       : null;
     saved.require(
@@ -70,7 +70,7 @@ export class Statistics {
   uncertainties(coef: Float64Array): Uncertainty[] {
     if (!this.errors) return Array.from(coef, () => UNKNOWN);
     const { values, degreesOfFreedom } = this.errors;
-    const reach = allKernels().criticalValue(LEVEL, degreesOfFreedom);
+    const criticalValue = allKernels().criticalValue(ALPHA, degreesOfFreedom);
     const pValues = kernelArray(Float64Array, coef.length, (into, _, { twoSidedTails }) => {
       copyIn(
         into,
@@ -80,7 +80,7 @@ export class Statistics {
     });
     return Array.from(values, (standardError, at) => {
       if (standardError === 0) return UNKNOWN;
-      const margin = reach * standardError;
+      const margin = criticalValue * standardError;
       return { standardError, lower: coef[at] - margin, upper: coef[at] + margin, pValue: pValues[at] };
     });
   }

@@ -11,7 +11,7 @@ const CHEAP_JOINT_CELLS = 2e6;
 const MAX_JOINT_SIZE = 1024;
 const SLOW_STEPS = 30;
 /** The first damping, per unit of the gradient's length. On handwritten digits, damping halved the time of a fit. */
-const FIRST_CAUTION = 0.1;
+const FIRST_DAMPING_RATE = 0.1;
 /**
  * Solving with factors costs several products of sparse rows, so there only recent steps count towards new factors.
  * They then come late, when the Hessian has settled.
@@ -22,12 +22,12 @@ const ROUGH_GAIN = 1e-4;
 const MAX_ROUGH_STEPS = 40;
 /** The smallest share of its squared residual that a step is asked to leave. */
 const EXACT = 1e-12;
-/** The largest. */
+/** The largest such share. */
 const ROUGHEST = 0.05;
 
 /**
- * Finds Newton steps for the log loss. Where factors are dear, it works by products with the Hessian, and factorises
- * once those spent since the last factors have cost as much as new ones.
+ * Finds Newton steps for the log loss. Where factorising is expensive, it uses conjugate gradients. It factorises
+ * again once their products with the Hessian have cost as much as new factors would.
  */
 export class StepFinder {
   factors: Factors | null = null;
@@ -40,9 +40,10 @@ export class StepFinder {
   readonly #curvatureBound: number;
   /** Whether exact steps can wait. Classes that are wholly separable are found out without any. */
   #isFar: boolean;
+  /** Products with the Hessian since the last factors. */
   #spent = 0;
   #stepCount = 0;
-  #caution = FIRST_CAUTION;
+  #dampingRate = FIRST_DAMPING_RATE;
 
   constructor(objective: Objective) {
     const { isPenalized, ridge, slotCount } = objective.scaling;
@@ -58,7 +59,8 @@ export class StepFinder {
   find(point: Point): Float64Array {
     this.#stepCount++;
     const step = this.#roughStep(point) ?? this.#newtonStep(point);
-    // A true Newton step gains more than this one. One spoilt by rounding must not pass for convergence.
+    // A true Newton step gains more than this gradient step. One that rounding has spoilt must not pass for
+    // convergence.
     const safe = centerOutputs(
       point.gradient.map((slope) => slope / this.#curvatureBound),
       this.#objective.scaling.slotCount,
@@ -75,16 +77,16 @@ export class StepFinder {
   }
 
   /** Damps more after a step that had to be shortened to `length`, and less after any other. */
-  learn(length: number): void {
+  adjustDamping(length: number): void {
     if (length < 1)
-      this.#caution = (2 * Math.max(this.#caution, FIRST_CAUTION / 10)) / Math.max(length, 1e-3);
-    else this.#caution /= 1.5 * length;
+      this.#dampingRate = (2 * Math.max(this.#dampingRate, FIRST_DAMPING_RATE / 10)) / Math.max(length, 1e-3);
+    else this.#dampingRate /= 1.5 * length;
   }
 
   #roughStep({ gradient, loss }: Point): Float64Array | null {
     if (!this.#isFar) return null;
     const objective = this.#objective;
-    objective.damping = this.#caution * Math.sqrt(dot(gradient, gradient));
+    objective.damping = this.#dampingRate * Math.sqrt(dot(gradient, gradient));
     const accuracy = { target: (start: number) => start * ROUGHEST, maxProducts: 200 };
     const { step } = conjugateGradients(objective, new Diagonal(objective), gradient, accuracy);
     this.#isFar = this.#stepCount <= MAX_ROUGH_STEPS && dot(step, gradient) > ROUGH_GAIN * loss;
@@ -106,7 +108,7 @@ export class StepFinder {
     }
     const isDirect = this.#isAlwaysFresh && objective.outputCount === 1;
     const isDamped = objective.scaling.isPenalized && !isDirect;
-    objective.damping = isDamped ? this.#caution * Math.sqrt(dot(gradient, gradient)) : 0;
+    objective.damping = isDamped ? this.#dampingRate * Math.sqrt(dot(gradient, gradient)) : 0;
     objective.dropNegligibleRows();
     if (this.#isAlwaysFresh || this.#spent >= this.#cost) {
       this.factors = (this.factors ?? new BlockFactors(objective)).update();

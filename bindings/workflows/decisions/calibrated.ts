@@ -9,8 +9,12 @@ import { plainJob, runTasks } from "../../models/base/fit-jobs.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { CV, foldsOf } from "../../models/folds/cv.js";
 import type { SavedState } from "../../persistence/snapshot.js";
-import type { CalibrationMethod } from "../../predictor/decisions/calibration.js";
-import { aCalibrationMethod, calibrate, loadCurves } from "../../predictor/decisions/calibration.js";
+import {
+  aCalibrationMethod,
+  type CalibrationMethod,
+  calibrate,
+  loadCurves,
+} from "../../predictor/decisions/calibration.js";
 import type { Work } from "../../runtime/job.js";
 import { predictOutOfFold } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
@@ -32,7 +36,7 @@ export interface CalibratedOptions<E extends AnyEstimator = Estimator> extends W
 }
 
 interface CalibratedState<E extends AnyEstimator> extends WorkflowState<E> {
-  /** One for each class, or of two classes one for the later. */
+  /** One for each class. Two classes have only one, for the second. */
   readonly curves: readonly object[];
 }
 

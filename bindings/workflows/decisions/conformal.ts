@@ -11,8 +11,12 @@ import { HistGradientBoostingRegressor } from "../../models/ensembles/boosting.j
 import { CV, foldsOf } from "../../models/folds/cv.js";
 import type { SavedState } from "../../persistence/snapshot.js";
 import type { ErrorBands } from "../../predictor/decisions/error-ranges.js";
-import type { IntervalOptions, Intervals } from "../../predictor/decisions/intervals.js";
-import { intervalsAround, loadIntervals } from "../../predictor/decisions/intervals.js";
+import {
+  type IntervalOptions,
+  type Intervals,
+  intervalsAround,
+  loadIntervals,
+} from "../../predictor/decisions/intervals.js";
 import type { Work } from "../../runtime/job.js";
 import { predictOutOfFold } from "../validation/out-of-fold.js";
 import type { AnyEstimator } from "../validation/parts.js";
@@ -26,7 +30,7 @@ export interface ConformalOptions<E extends AnyEstimator = Estimator> extends Wr
 interface ConformalState<E extends AnyEstimator> extends WorkflowState<E> {
   /** `null` where the folds left no errors to learn it from. Every row's spread is then 1. */
   readonly spread: HistGradientBoostingRegressor | null;
-  /** Of the errors, each divided by its row's spread. */
+  /** The out-of-fold errors, each divided by its row's spread. */
   readonly errors: ErrorBands;
 }
 

@@ -5,8 +5,7 @@ import { countWhile } from "../../base/arrays.js";
 import { takeRows } from "../../data/list.js";
 import { rowsByIndex } from "../../data/rows.js";
 import { plainJob } from "../../models/base/fit-jobs.js";
-import type { ErrorBands } from "../../predictor/decisions/error-ranges.js";
-import { bandOf } from "../../predictor/decisions/error-ranges.js";
+import { bandOf, type ErrorBands } from "../../predictor/decisions/error-ranges.js";
 import { effectiveRows, errorQuantiles } from "./error-quantiles.js";
 
 export type HeldOutErrors = Record<"predicted" | "errors" | "weights", Float64Array>;

@@ -11,11 +11,12 @@ function newRowWeight(weights: Float64Array): number {
   return sum(weights.map((weight) => weight * weight)) / sum(weights);
 }
 
-/** How many rows of equal weight say as much as these. */
+/** Kish's effective sample size: the count of equally weighted rows that would be as informative. */
 export function effectiveRows(weights: Float64Array): number {
   return sum(weights) / newRowWeight(weights);
 }
 
+/** Sorts the errors, and keeps all in the tails but only some in the middle. */
 export function errorQuantiles(errors: Float64Array, weights: Float64Array): ErrorQuantiles {
   const order = allRows(errors.length).sort((a, b) => errors[a] - errors[b] || a - b);
   const unit = newRowWeight(weights);

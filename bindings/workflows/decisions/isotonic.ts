@@ -1,4 +1,4 @@
-// Isotonic calibration: the rising line that lies nearest to the classes of the held-out rows.
+// Isotonic calibration: the non-decreasing curve of least squared error on the held-out rows.
 
 import { countByThreshold } from "../../metrics/thresholds.js";
 import type { Isotonic } from "../../predictor/decisions/curves.js";
@@ -24,6 +24,7 @@ export const learnIsotonic: CurveLearner<Isotonic> = (probabilities, k, indices,
       sharesAt,
     );
     const [ends, shares] = [copyOut(Int32Array, endsAt, count), copyOut(Float64Array, sharesAt, count)];
+    // Each block of pooled thresholds gives two knots of one height: its first and its last.
     const corners = Array.from(ends).flatMap((end, block) => [ends[block - 1] ?? 0, end - 1]);
     return {
       knots: Float64Array.from(corners, (i) => thresholds[i]).reverse(),

@@ -3,8 +3,7 @@
 import { sum } from "../../base/arrays.js";
 import { classTotals } from "../../data/labels.js";
 import { LogisticRegression } from "../../models/linear/logistic-regression.js";
-import type { Sigmoid } from "../../predictor/decisions/curves.js";
-import { bothSides, SCALES, scoresOf } from "../../predictor/decisions/curves.js";
+import { bothSides, SCALES, type Sigmoid, scoresOf } from "../../predictor/decisions/curves.js";
 import { withExtras } from "../../runtime/extras.js";
 import type { CurveLearner } from "./curve-learner.js";
 
@@ -29,24 +28,25 @@ export const learnSigmoid: CurveLearner<Sigmoid> = (probabilities, k, indices, w
 };
 
 /**
- * Each row's weight, divided [row][no, yes]. Platt's rule moves a little to the wrong side, as if one more row of each
- * kind had been seen, so that a perfect ranking still gives a finite slope.
+ * Each row's weight, divided between the two labels, as [row][no, yes]. Platt's rule gives a little to the wrong label,
+ * as if one more row of each had been seen, so that a perfect ranking still gives a finite slope.
  */
 function softTargets(k: number, indices: Int32Array, weights: Float64Array): Float64Array {
   const sides = indices.map((index) => Number(index === k));
   // Weights that sum to 1 would make that one row outweigh them all, and huge ones would lose it to rounding.
   const total = sum(weights);
   const unit = Math.max(Math.min(total / weights.length, 1), total / MAX_TOTAL_WEIGHT);
-  const doubts = classTotals(sides, 2, weights).map((weight) => 1 / (weight / unit + 2));
+  const smoothing = classTotals(sides, 2, weights).map((weight) => 1 / (weight / unit + 2));
   const targets = new Float64Array(2 * sides.length);
   sides.forEach((side, row) => {
     const weight = weights[row] / unit;
-    targets[2 * row + side] = weight * (1 - doubts[side]);
-    targets[2 * row + 1 - side] = weight * doubts[side];
+    targets[2 * row + side] = weight * (1 - smoothing[side]);
+    targets[2 * row + 1 - side] = weight * smoothing[side];
   });
   return targets;
 }
 
+/** A logistic regression on each row twice: entry `i` of `targets` is the weight of row `i >> 1` with label `i & 1`. */
 function fitLine(scores: Float64Array, targets: Float64Array): Omit<Sigmoid, "scale"> {
   const score = targets.map((_, i) => scores[i >> 1]);
   const side = targets.map((_, i) => i & 1);

@@ -15,7 +15,7 @@ import { type OutOfFold, predictOutOfFold } from "../validation/out-of-fold.js";
 import { fitOn } from "../validation/steps.js";
 import type { HeldOutErrors } from "./error-bands.js";
 
-/** The share of the largest errors that count only as much as the next. */
+/** This share of the errors, the largest, is capped at the size of the next. */
 const CAPPED_SHARE = 0.002;
 /** Added to every target, whose mean is 1, so that no spread is 0. */
 const FLOOR = 0.02;
@@ -57,7 +57,10 @@ export function* learnSpread(
   return { spread: yield* fitOn(model, sizes, run), scaled };
 }
 
-/** Its size follows the rows, as a few errors say little about where errors are large. Its log link keeps it positive. */
+/**
+ * It grows with the count of rows, as a few errors say little about where errors are large. Its log link keeps it
+ * positive.
+ */
 function spreadModel(rowCount: number): HistGradientBoostingRegressor {
   const root = Math.sqrt(rowCount);
   return new HistGradientBoostingRegressor({
@@ -69,7 +72,7 @@ function spreadModel(rowCount: number): HistGradientBoostingRegressor {
   });
 }
 
-/** The roots of the errors' sizes, whose mean a heavy tail does not sway. */
+/** The square roots of the absolute errors, whose mean a heavy tail hardly moves. */
 function spreadTargets(errors: Float64Array): Float64Array {
   const roots = errors.map((error) => Math.sqrt(Math.abs(error)));
   const cap = roots.toSorted()[Math.floor((1 - CAPPED_SHARE) * (roots.length - 1))];

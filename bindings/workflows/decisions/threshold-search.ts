@@ -8,8 +8,7 @@ import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { type Predictor, type Scoring, scoreModel } from "../../metrics/scoring.js";
 import { countByThreshold } from "../../metrics/thresholds.js";
 import { plainJob, runTask, runTasks } from "../../models/base/fit-jobs.js";
-import type { ThresholdChoice } from "../../predictor/decisions/threshold.js";
-import { labelsAt } from "../../predictor/decisions/threshold.js";
+import { labelsAt, type ThresholdChoice } from "../../predictor/decisions/threshold.js";
 import type { Work } from "../../runtime/job.js";
 import type { TestedClasses } from "./wrapper.js";
 
@@ -34,7 +33,9 @@ export interface ThresholdSearch extends TestedClasses {
 /** Candidates lie at most this far apart in true plus false positive rate, so a class of 256 rows has them all. */
 const RATE_STEP = 1 / 256;
 
-/** The thresholds to try, ascending. Each is midway between two scores; the first takes every row, and the last none. */
+/**
+ * The thresholds to try, ascending. Each is midway between two scores; the first takes every row, and the last none.
+ */
 export const THRESHOLDS_JOB = /* @__PURE__ */ plainJob("thresholds", (search: ThresholdSearch) => {
   const { scores, indices, positive, weights } = search;
   const { thresholds, truePositives, falsePositives } = countByThreshold(scores, indices, positive, weights);
@@ -62,7 +63,7 @@ export const THRESHOLD_SCORES_JOB = /* @__PURE__ */ plainJob(
   },
 );
 
-function answering(labels: readonly Label[]): Predictor {
+function fixedPredictor(labels: readonly Label[]): Predictor {
   return { task: "classification", predict: () => labels };
 }
 
@@ -74,7 +75,7 @@ function byRows(
   const { X, y, weights } = problem.take(rows);
   const own = takeRows(scores, rows);
   return (threshold) =>
-    scoreModel(scoring, answering(labelsAt(threshold, own, classes, positive)), X, y, weights);
+    scoreModel(scoring, fixedPredictor(labelsAt(threshold, own, classes, positive)), X, y, weights);
 }
 
 /** A named metric needs only the four cells of the confusion matrix, which it gets as four weighted rows. */
@@ -90,13 +91,19 @@ function byCounts(search: ThresholdSearch, rows: Int32Array): (threshold: number
   const [yes, no] = [classes[positive], classes[1 - positive]];
   return (threshold) => {
     const at = countWhile(thresholds.length, (i) => thresholds[i] >= threshold) - 1;
-    const [hits, alarms] = [truePositives[at] ?? 0, falsePositives[at] ?? 0];
-    const cells = Float64Array.of(hits, positives - hits, alarms, negatives - alarms);
+    const [truePositive, falsePositive] = [truePositives[at] ?? 0, falsePositives[at] ?? 0];
+    const cells = Float64Array.of(
+      truePositive,
+      positives - truePositive,
+      falsePositive,
+      negatives - falsePositive,
+    );
     const shares = cells.map((cell) => cell / (positives + negatives));
+    // Subtracting from 0 never gives -0.
     if (costs) return 0 - shares[1] * costs.falseNegative - shares[2] * costs.falsePositive;
     return scoreModel(
       scoring,
-      answering([yes, no, yes, no]),
+      fixedPredictor([yes, no, yes, no]),
       null as unknown as Table,
       [yes, yes, no, no],
       shares,
@@ -104,7 +111,7 @@ function byCounts(search: ThresholdSearch, rows: Int32Array): (threshold: number
   };
 }
 
-/** The candidate with the best mean score over the folds, and how well choosing so does on a fold that had no say. */
+/** The candidate with the best mean score over the folds, and the mean score of each fold at the others' choice. */
 export function* chooseThreshold(search: ThresholdSearch): Work<ThresholdChoice> {
   const { starts, weights } = search;
   const candidates = yield* runTask(THRESHOLDS_JOB, search);
@@ -119,7 +126,7 @@ export function* chooseThreshold(search: ThresholdSearch): Work<ThresholdChoice>
   return { threshold: candidates[firstBest(means)], score: scores.length > 1 ? sum(unbiased) : null };
 }
 
-/** Scores within a part in 10¹² tie, so rounding chooses nothing. */
+/** Scores within a part in 10¹² tie, so that rounding errors never decide. */
 function firstBest(scores: Float64Array): number {
   const best = Math.max(...scores);
   return scores.findIndex((score) => score >= best - 1e-12 * Math.abs(best));

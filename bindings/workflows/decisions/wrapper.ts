@@ -100,7 +100,7 @@ export abstract class Wrapper<
   }
 }
 
-/** The truth of the rows that the folds tested. */
+/** The true classes of the rows that the folds tested. */
 export interface TestedClasses extends EncodedLabels {
   readonly weights: Float64Array;
 }

@@ -12,7 +12,7 @@ export interface CurvePoint {
   /** On the original rows that the estimator was fitted on. */
   readonly trainScore: number;
   readonly validationScore: number;
-  /** Of `validationScore`. */
+  /** The standard error of `validationScore`. */
   readonly standardError: number;
 }
 

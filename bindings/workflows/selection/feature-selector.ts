@@ -1,6 +1,5 @@
 import { CoppiceError, inInput } from "../../base/errors.js";
-import type { OptionRules, Resolved } from "../../base/options.js";
-import { resolveOptions } from "../../base/options.js";
+import { type OptionRules, type Resolved, resolveOptions } from "../../base/options.js";
 import { Run } from "../../base/progress.js";
 import {
   aFiniteNumber,
@@ -26,8 +25,7 @@ import { readProblem } from "../../engine/problem.js";
 import { checkSharedLabels } from "../../metrics/labels.js";
 import type { Predictor, ScoringName } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
-import type { GroupedFitOptions } from "../../models/base/fit-options.js";
-import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
+import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../../models/base/fit-options.js";
 import { OWN_FIT_RULES } from "../../models/base/learner.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { fittedCopy } from "../../models/base/model.js";
@@ -39,10 +37,14 @@ import type { Coefficient } from "../../models/linear/terms.js";
 import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { runHere } from "../../runtime/inline-executor.js";
 import type { Work } from "../../runtime/job.js";
-import type { AnyEstimator } from "../validation/parts.js";
-import { aFittedEstimator, checkAfterSampler, declaredTask, optionsOf } from "../validation/parts.js";
-import type { WorkflowState } from "../validation/workflow.js";
-import { Workflow } from "../validation/workflow.js";
+import {
+  type AnyEstimator,
+  aFittedEstimator,
+  checkAfterSampler,
+  declaredTask,
+  optionsOf,
+} from "../validation/parts.js";
+import { Workflow, type WorkflowState } from "../validation/workflow.js";
 import type { CurvePoint } from "./curve.js";
 import {
   type FeatureSelectorOptions,
@@ -223,7 +225,7 @@ export class FeatureSelector<E extends AnyEstimator = LogisticRegression | Linea
         "FeatureSelector: groups and time shape the folds, which validation replaces. Pass one.",
       );
     }
-    // The estimator meets a few columns at a time, so its own codes become text here, where all are present.
+    // The estimator gets only some columns, so its option `categorical` is applied here, to all of them.
     const inner = (optionsOf(options.estimator ?? {}).categorical ?? []) as readonly ColumnKey[];
     const { schema } = learnSchema(given.source, [...options.categorical, ...inner]);
     const problem = given.withTable(conform(schema, given.X), { validation: null });
@@ -339,10 +341,10 @@ function agreedTask({ task, estimator, ranker, sampler }: Resolved<FeatureSelect
     ranker: ranker && declaredTask(ranker),
     sampler: sampler && "classification",
   }).filter(([, claim]) => claim !== null);
-  const rival = claims.find(([, claim]) => claim !== claims[0][1]);
-  if (!rival) return claims[0]?.[1] ?? null;
+  const conflict = claims.find(([, claim]) => claim !== claims[0][1]);
+  if (!conflict) return claims[0]?.[1] ?? null;
   throw new CoppiceError(
     "INVALID_OPTION",
-    `FeatureSelector: its ${claims[0][0]} is for ${claims[0][1]}, but its ${rival[0]} is for ${rival[1]}. Make them agree.`,
+    `FeatureSelector: its ${claims[0][0]} is for ${claims[0][1]}, but its ${conflict[0]} is for ${conflict[1]}. Make them agree.`,
   );
 }

@@ -68,8 +68,8 @@ function extend({ problem, kept, shortlist, limit }: Steps, outputs: Float64Arra
     while (chosen.length < limit) {
       const candidates = shortlist.filter((j) => !chosen.includes(j));
       const gains = candidates.map(gainOf);
-      const best = Math.max(...gains.filter((gain) => gain > 0));
-      if (best < 0) break;
+      const best = Math.max(0, ...gains.filter((gain) => gain > 0));
+      if (best === 0) break;
       choose(candidates[gains.indexOf(best)]);
     }
     return chosen;

@@ -11,19 +11,15 @@ import {
   wholeNumber,
 } from "../../base/rules.js";
 import type { Target } from "../../data/labels.js";
-import type { ColumnKey } from "../../data/names.js";
-import { aColumnKey } from "../../data/names.js";
+import { aColumnKey, type ColumnKey } from "../../data/names.js";
 import { CATEGORICAL } from "../../data/schema.js";
 import type { TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import { type Scoring, scoringOption } from "../../metrics/scoring.js";
-import type { GroupedFitOptions } from "../../models/base/fit-options.js";
-import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
-import type { Cv } from "../../models/folds/cv.js";
-import { CV } from "../../models/folds/cv.js";
+import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../../models/base/fit-options.js";
+import { CV, type Cv } from "../../models/folds/cv.js";
 import { Sampler } from "../../models/sampling/sampler.js";
-import type { AnyEstimator } from "../validation/parts.js";
-import { anEstimator } from "../validation/parts.js";
+import { type AnyEstimator, anEstimator } from "../validation/parts.js";
 
 export interface FeatureSelectorOptions<E extends AnyEstimator = AnyEstimator> {
   /**

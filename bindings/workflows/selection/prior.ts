@@ -19,7 +19,10 @@ export interface Corrected<E extends AnyEstimator> {
   readonly classes?: readonly Label[];
 }
 
-/** Corrects `estimator`, fitted on `resampled`, to the shares of `original`. A logistic one takes that into its intercept. */
+/**
+ * Corrects `estimator`, fitted on `resampled`, to the shares of `original`. A logistic one takes that into its
+ * intercept.
+ */
 export function correctPrior<E extends AnyEstimator>(
   estimator: E,
   original: EncodedProblem,

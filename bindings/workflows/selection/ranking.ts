@@ -14,8 +14,7 @@ import { stateOf } from "../../models/base/model.js";
 import { Forest } from "../../models/ensembles/forest.js";
 import { foldsOf } from "../../models/folds/cv.js";
 import type { Work } from "../../runtime/job.js";
-import type { AnyEstimator } from "../validation/parts.js";
-import { cloneOf } from "../validation/parts.js";
+import { type AnyEstimator, cloneOf } from "../validation/parts.js";
 import { fitOn } from "../validation/steps.js";
 import type { FeatureSelectorOptions } from "./options.js";
 
@@ -24,7 +23,7 @@ const HELD_OUT_FOLDS = 4;
 const REPEATS = 5;
 
 export interface Ranking {
-  /** Fitted on all of the sample. */
+  /** Fitted on all the rows that were ranked. */
   readonly model: AnyEstimator;
   /** By column. */
   readonly importances: Float64Array;
@@ -48,7 +47,8 @@ export class Ranker {
         `FeatureSelector: a ${"kind" in model ? model.kind : "ranker of your own"} has no impurity importances. Use importance: "permutation", or a tree model.`,
       );
     }
-    // With groups or time, an out-of-bag row has relatives in the bag, and a column that names its group would rank high.
+    // With groups or time, an out-of-bag row has relatives in the bag, and a column that names its group would rank
+    // high.
     const isBagged = model instanceof Forest && model.options.bootstrap && !areRowsRelated;
     this.#template = model;
     this.#method = importance === "impurity" ? importance : isBagged ? "out-of-bag" : "held-out";
@@ -84,7 +84,7 @@ export class Ranker {
   }
 }
 
-/** Rows to fit on, and others to judge that fit by: one such split, or as many as it takes to judge `leastRows`. */
+/** Rows to fit on, and others to score that fit on: one such split, or as many as it takes to score `leastRows`. */
 export function innerSplits(
   problem: EncodedProblem,
   randomState: number,

@@ -12,8 +12,7 @@ import type { FoldRows } from "../../models/folds/cv.js";
 import { LinearRegression } from "../../models/linear/linear-regression.js";
 import { LogisticRegression } from "../../models/linear/logistic-regression.js";
 import type { Work } from "../../runtime/job.js";
-import type { AnyEstimator } from "../validation/parts.js";
-import { cloneOf, optionsOf } from "../validation/parts.js";
+import { type AnyEstimator, cloneOf, optionsOf } from "../validation/parts.js";
 import { holdOutFor, resample } from "../validation/resampling.js";
 import { scoreOn, scoreWithSubsets } from "../validation/scores.js";
 import { fitOn, inFold } from "../validation/steps.js";
@@ -23,16 +22,14 @@ import type { FeatureSelectorOptions } from "./options.js";
 import { constantEstimator, defaultEstimator } from "./plain-models.js";
 import { type Corrected, correctPrior, predictorOf } from "./prior.js";
 import { innerSplits, orderOf, Ranker } from "./ranking.js";
-import type { FeatureStability } from "./stability.js";
-import { STABILITY_JOB } from "./stability.js";
-import type { FoldScores } from "./summary.js";
-import { jackknife, summariseFolds, summariseJackknife } from "./summary.js";
+import { type FeatureStability, STABILITY_JOB } from "./stability.js";
+import { type FoldScores, jackknife, summariseFolds, summariseJackknife } from "./summary.js";
 import { trialSteps } from "./trial-steps.js";
 
-/** A forward search takes its columns from so many of the ranker's best, and orders at most half as many. */
+/** A forward search takes its columns from this many of the ranker's best, and orders at most half as many. */
 const SHORTLIST = 128;
-/** A trial is scored on so many rows, where there are as many. On fewer, noise often wins a step by luck. */
-const JUDGED_ROWS = 500;
+/** A trial is scored on at least this many rows, if the table has them. On fewer, noise often wins a step by luck. */
+const SCORED_ROWS = 500;
 
 /** What a search found, whatever count is then kept. */
 export interface Findings {
@@ -43,7 +40,7 @@ export interface Findings {
   readonly foldOrders: readonly Int32Array[];
   readonly curve: readonly CurvePoint[];
   readonly baselineScore: number;
-  /** That of a constant prediction. `null` if it has none, and in a model from format 1. */
+  /** The score of a constant prediction. `null` if it has none, and in a model from format 1. */
   readonly chanceScore: number | null;
 }
 
@@ -56,7 +53,7 @@ export function scoringFor(scoring: Scoring | null, task: Task): Scoring {
   return scoring ?? (task === "classification" ? "roc_auc" : "r2");
 }
 
-/** The problems' columns of codes are already text. */
+/** In these problems, columns that an option lists as categorical are already text. */
 export interface SelectionInput {
   readonly options: Resolved<FeatureSelectorOptions>;
   readonly problem: EncodedProblem;
@@ -64,7 +61,7 @@ export interface SelectionInput {
   readonly folds: readonly FoldRows[];
 }
 
-/** Task 0 orders the columns on all the rows, and scores any validation rows. Each later one does a fold. */
+/** Task 0 orders the columns on all the rows, and scores any validation rows. Each later task searches one fold. */
 export const SELECTION_JOB = /* @__PURE__ */ fitJob("selection", (input: SelectionInput, index, run) => {
   const search = new ColumnSearch(input, run);
   return index === 0
@@ -154,9 +151,9 @@ export class ColumnSearch {
     return this.#search(problem, validation, validation ? jackknife(validation, options.randomState) : []);
   }
 
-  *searchFold({ train, test }: FoldRows): Work<TaskResult> {
+  searchFold({ train, test }: FoldRows): Work<TaskResult> {
     const { problem } = this.#input;
-    return yield* this.#search(problem.take(train), problem.take(test), []);
+    return this.#search(problem.take(train), problem.take(test), []);
   }
 
   *#search(
@@ -201,7 +198,7 @@ export class ColumnSearch {
     const isLinear = estimator instanceof LogisticRegression || estimator instanceof LinearRegression;
     // With groups or time, a column that names a row's group or period fits the training rows well and no others.
     if (isLinear && !problem.groups && !problem.time) return yield* runTask(LINEAR_STEPS_JOB, steps);
-    const splits = innerSplits(problem, this.#input.options.randomState, JUDGED_ROWS);
+    const splits = innerSplits(problem, this.#input.options.randomState, SCORED_ROWS);
     // Squared errors tell small gains apart. Unlike the AUC and R², they are defined for one class and for one row.
     const ofNumbers = this.#scoring === "r2" ? "neg_mean_squared_error" : this.#scoring;
     const scoring =

@@ -8,9 +8,9 @@ import { plainJob } from "../../models/base/fit-jobs.js";
 import { dot } from "../../models/linear/vectors.js";
 import { defaultEstimator, fittedOutputs } from "./plain-models.js";
 
-/** Two columns say much the same if the models of each alone correlate at least this well. */
+/** Two columns are similar if the predictions from each alone correlate at least this well. */
 const LEAST_CORRELATION = 0.7;
-/** Enough rows to tell that correlation to about 0.02. */
+/** Enough rows to estimate that correlation to about 0.02. */
 const SAMPLED_ROWS = 1_000;
 
 /** A column, and the share of the folds that chose it. */

@@ -54,7 +54,7 @@ export function summariseJackknife({ baseline, chance, train, held }: FoldScores
   return { baselineScore: baseline, chanceScore: chance, scores };
 }
 
-/** The rows without each of a few parts in turn, or nothing if they are too few to spare them. */
+/** The rows without each of a few parts in turn. Empty if there are too few rows to leave any out. */
 export function jackknife(problem: EncodedProblem, randomState: number): Int32Array[] {
   const { target } = problem;
   if (problem.rowCount < 2 * JACKKNIFE_PARTS) return [];

@@ -1,5 +1,5 @@
-// Forward steps where residuals on the training rows say little: a few candidates are fitted at each step, and scored
-// on other rows.
+// Forward steps for an estimator that is not linear, or for rows with groups or time. At each step, a few candidates
+// are fitted, and scored on other rows.
 
 import type { Work } from "../../runtime/job.js";
 import type { Steps } from "./linear-steps.js";
