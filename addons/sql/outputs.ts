@@ -13,7 +13,7 @@ import { chosenClass, type Scores } from "./models/scores.js";
 import type { Query } from "./query.js";
 
 /** PostgreSQL cuts a name off after 63 bytes. This leaves room for the `_` that sets it apart from the table's. */
-const MAX_NAME_BYTES = 60;
+const MAX_OUTPUT_NAME_BYTES = 60;
 
 export function scoreOutputs(query: Query, scores: Scores, coverage: number): Output[] {
   const { classes, values } = scores;
@@ -74,7 +74,7 @@ function namesFor(prefix: string, items: readonly Label[]): string[] {
   const encoder = new TextEncoder();
   const areUsable =
     new Set(names.map((name) => name.toLowerCase())).size === names.length &&
-    names.every((name) => encoder.encode(name).length <= MAX_NAME_BYTES);
+    names.every((name) => encoder.encode(name).length <= MAX_OUTPUT_NAME_BYTES);
   return areUsable ? names : names.map((_, position) => `${prefix}_${position}`);
 }
 

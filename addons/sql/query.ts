@@ -38,6 +38,7 @@ export class Query {
     table: readonly string[],
     columns: readonly string[],
   ) {
+    checkDistinct(dialect, columns);
     const taken = [...table, ...columns].map((name) => name.toLowerCase());
     let prefix = "_cp";
     while (taken.some((name) => name.startsWith(prefix))) prefix += "_";
@@ -163,6 +164,21 @@ export class Query {
       for (const later of layers.slice(layer + 1, lastUses.get(definition))) later.carried.push(name);
     }
     return layers;
+  }
+}
+
+/** No table can have both of two such names, and the query would silently read one column for both. */
+function checkDistinct({ title, nameKey }: Dialect, columns: readonly string[]): void {
+  const byKey = new Map<string, string>();
+  for (const name of columns) {
+    const earlier = byKey.get(nameKey(name));
+    if (earlier !== undefined) {
+      throw new CoppiceError(
+        "UNSUPPORTED",
+        `toSql: ${title} cannot tell the columns ${show(earlier)} and ${show(name)} apart. Rename one and fit again.`,
+      );
+    }
+    byKey.set(nameKey(name), name);
   }
 }
 

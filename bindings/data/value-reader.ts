@@ -5,7 +5,7 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
-import { isMissing, readBoolean, readDate, readNumber, readsAsMissing } from "./cells.js";
+import { isMissing, missingNumbers, readBoolean, readDate, readNumber, readsAsMissing } from "./cells.js";
 import type { Column, ColumnType, Origin } from "./column.js";
 import type { Choice, Notation } from "./notation.js";
 import { GRAMMARS, type Grammar } from "./readings.js";
@@ -66,7 +66,7 @@ export class ValueReader {
     private readonly notation: Notation,
   ) {
     const { missing = [], invalid = [], durations } = notation;
-    const numbers = missing.map(readNumber).filter(Number.isFinite);
+    const numbers = missingNumbers(notation);
     this.takesNumbers = type === "number" && numbers.length === 0;
     this.#grammar = GRAMMARS[type === "number" && durations ? "duration" : type];
     if (missing.length + invalid.length > 0) this.#missing = new Set([...missing, ...invalid, ...numbers]);

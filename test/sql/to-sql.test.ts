@@ -67,6 +67,25 @@ test.each(["a\0b", "half \ud83c"])("the text %j, which SQL cannot hold, is refus
   expectError(() => toSql(tree, { ...OPTIONS, table: text }), "UNSUPPORTED", "NUL or half");
 });
 
+test.each([
+  ["differ in ASCII letter case", ["X", "x"], ["duckdb", "sqlite", "spark"]],
+  ["differ in other letter case", ["É", "é"], ["spark"]],
+  ["share 63 bytes", ["1", "2"].map((end) => `${"é".repeat(31)}_${end}`), ["postgresql"]],
+  [
+    "differ in a character that ends past 63 bytes",
+    ["é", "ü"].map((end) => "_".repeat(62) + end),
+    ["postgresql"],
+  ],
+  ["differ in byte 63", ["1", "2"].map((end) => `${"é".repeat(31)}${end}_`), []],
+])("names that %s are refused where the engine takes them for one column", (_, [a, b], refusing) => {
+  const model = new coppice.LinearRegression().fit({ [a]: [1, 2, 3], [b]: [5, 1, 7] }, [51, 12, 73]);
+  for (const dialect of DIALECTS) {
+    const write = () => toSql(model, { dialect, table: "orders" });
+    if (refusing.includes(dialect)) expectError(write, "UNSUPPORTED", "cannot tell the columns", "Rename");
+    else expect([a, b].filter((name) => write().includes(name))).toEqual([a, b]);
+  }
+});
+
 test("the table needs no column that the trees never test", () => {
   const model = new coppice.DecisionTreeRegressor().fit({ used: [1, 2], idle: [5, 5] }, [0, 1]);
   for (const dialect of DIALECTS) {

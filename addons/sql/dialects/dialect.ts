@@ -45,6 +45,8 @@ export interface Dialect {
   table(parts: readonly string[]): string;
   /** A cell of the table, for the first layer. */
   column(name: string): Sql;
+  /** What the engine compares of a column's name. Names with one key are one column. */
+  nameKey(name: string): string;
 
   /** `invalid` is for a cell that is no number, where the engine's own cast would let it pass. */
   asNumber(cell: Sql, invalid: Sql, takesBooleans: boolean): Sql;

@@ -9,6 +9,9 @@ import {
   unicodeEscape,
 } from "./standard.js";
 
+/** A longer name is cut off after its last whole character. */
+const MAX_NAME_BYTES = 63;
+
 /** An escape string means the same under either setting of `standard_conforming_strings`. */
 function text(value: string): Sql {
   const escaped = value.replace(/[\\\p{Cc}]/gu, unicodeEscape);
@@ -22,6 +25,7 @@ export const POSTGRESQL: Dialect = {
 
   number: (value) => `${value}::float8`,
   text,
+  nameKey: (name) => name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(MAX_NAME_BYTES)).read),
 
   asNumber(cell, _invalid, takesBooleans) {
     // A boolean has no cast to a float, so only the way through text compiles for every type.

@@ -33,6 +33,7 @@ export const SPARK: Dialect = {
   text,
   table: qualifiedName,
   column: (name) => qualifiedName([SOURCE, name]),
+  nameKey: (name) => name.toLowerCase(),
 
   // Outside ANSI mode, a failed cast gives NULL.
   asNumber: (cell, invalid) =>

@@ -29,6 +29,7 @@ export function unicodeEscape(character: string): string {
 export const STANDARD = {
   table: (parts: readonly string[]): string => parts.map(quoteName).join("."),
   column: (name: string): Sql => `${SOURCE}.${quoteName(name)}`,
+  nameKey: (name: string): string => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
   threshold: (literal: Sql): Sql => literal,
   isAmong: (value: Sql, literals: readonly Sql[]): Sql => `${value} IN (${literals.join(", ")})`,
   calendarPart: (days: Sql, part: CalendarPart): Sql =>

@@ -2,13 +2,13 @@
 // spellings. Only a text that is none of them is trimmed, parsed and folded.
 
 import { CategoryIndex, plainForm } from "../../../bindings/data/categories.js";
-import { readNumber } from "../../../bindings/data/cells.js";
+import { missingNumbers, readNumber } from "../../../bindings/data/cells.js";
 import { typeOfCodes } from "../../../bindings/data/field-reader.js";
 import type { Field } from "../../../bindings/data/schema.js";
 import type { Sql } from "../dialects/dialect.js";
 import { type Branch, cases, choose, ifElse } from "../dialects/standard.js";
 import type { Query } from "../query.js";
-import { isMissingWord, missingNumbers, readCell } from "./cells.js";
+import { isMissingWord, readCell } from "./cells.js";
 import { foldedKeys, foldInSql, WHITE_SPACE } from "./folding.js";
 import type { NumberValue, RawValue, TextValue, TypedValue, Unmatched } from "./values.js";
 
@@ -97,7 +97,7 @@ class CategoryFinder {
   #listedAsMissing(trimmed: Sql): Branch[] {
     const { query, field } = this;
     const { missing = [], invalid = [] } = field.notation;
-    const numbers = typeOfCodes(field.categories) === "number" ? missingNumbers(field) : [];
+    const numbers = typeOfCodes(field.categories) === "number" ? missingNumbers(field.notation) : [];
     const lists = [
       [trimmed, [...missing, ...invalid].map((text) => query.text(text))],
       [this.#numberIn(trimmed), numbers.map((number) => query.number(number))],

@@ -1,7 +1,7 @@
 // The table's cells as numbers, booleans and dates.
 
 import { show } from "../../../bindings/base/text.js";
-import { MISSING_WORDS, readNumber } from "../../../bindings/data/cells.js";
+import { MISSING_WORDS, missingNumbers } from "../../../bindings/data/cells.js";
 import type { Field } from "../../../bindings/data/schema.js";
 import type { Sql } from "../dialects/dialect.js";
 import { type Branch, cases } from "../dialects/standard.js";
@@ -13,11 +13,6 @@ const READERS = { number: numberOf, boolean: booleanOf, date: dateOf };
 export function readCell(query: Query, cell: Sql, type: NumberValue["type"], field: Field): NumberValue {
   const invalid = query.fail(`Column ${show(field.name)} has a cell that is not a ${type}.`);
   return { type, sql: READERS[type](query, cell, invalid, field) };
-}
-
-/** The numbers that the option `missing` listed. */
-export function missingNumbers({ notation: { missing = [] } }: Field): number[] {
-  return missing.map((text) => readNumber(text) ?? Number.NaN).filter(Number.isFinite);
 }
 
 /** Whether a trimmed text is a word such as NA. */
@@ -37,7 +32,7 @@ function numberOf(query: Query, cell: Sql, invalid: Sql, field: Field): Sql {
   const { booleans, unknown } = field.notation;
   const number = query.define(query.dialect.asNumber(cell, invalid, Boolean(booleans || unknown)));
   const infinite = query.fail(`Column ${show(field.name)} is infinite. Use a finite number, or NULL.`);
-  const missing = missingNumbers(field).map(
+  const missing = missingNumbers(field.notation).map(
     (value) => [`${number} = ${query.number(value)}`, "NULL"] as const,
   );
   return query.define(cases(null, [[isInfinite(query, number), infinite], ...missing], number));

@@ -252,9 +252,9 @@ export function testModels() {
 
   test("a filter on the table's columns spares the other rows their scoring", async () => {
     const strict = new LinearRegression().fit(column("x", [1, 2, 3]), [2, 4, 6]);
-    await engine.create("gaps", { x: "double" }, column("x", [null, 5, null]));
+    await engine.create("sparse", { x: "double" }, column("x", [null, 5, null]));
     const { rows } = await engine.query(
-      `SELECT prediction FROM (${toSql(strict, { dialect, table: "gaps" })}) AS scores WHERE id = 1`,
+      `SELECT prediction FROM (${toSql(strict, { dialect, table: "sparse" })}) AS scores WHERE id = 1`,
     );
     expectClose(rows.flat(), [10]);
   });

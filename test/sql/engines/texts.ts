@@ -1,7 +1,7 @@
 import { DecisionTreeClassifier, DecisionTreeRegressor, LinearRegression, Table } from "coppice";
 import { expect, test } from "vitest";
 import { seeded, times } from "../../support/random";
-import { column, expectSameScores } from "./support";
+import { column, dialect, expectSameScores } from "./support";
 
 const AWKWARD = [
   "it's",
@@ -47,6 +47,18 @@ export function testTexts() {
     const model = new LinearRegression().fit(rows, times(40, random.normal));
     for (const table of ["a.b \"c\" `d` 'e' \\", AWKWARD[6], "_cplayer1", "source", "scored"])
       await expectSameScores(model, rows, { table });
+  });
+
+  test("similar names that toSql accepts are separate columns in the engine", () => {
+    const long = ["1", "2"].map((end) => `${"é".repeat(31)}${end}`);
+    const names = [
+      ...long,
+      ...(dialect === "spark" ? [] : ["É", "é"]),
+      ...(dialect === "postgresql" ? ["X", "x"] : []),
+    ];
+    const random = seeded(1);
+    const rows = times(20, () => Object.fromEntries(names.map((name) => [name, random.normal()])));
+    return expectSameScores(new LinearRegression().fit(rows, times(20, random.normal)), rows);
   });
 
   test("the table's columns may have the names that the query uses for itself", () => {
