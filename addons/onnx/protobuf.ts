@@ -7,7 +7,7 @@ import { checkLimit, LIMITS } from "../../bindings/data/limits.js";
 
 const WIRE_TYPES = { int: 0, double: 1, float: 5 } as const;
 const DELIMITED = 2;
-/** Node modes repeat millions of times in a large file, so the first few texts of a list are stored once. */
+/** Node modes repeat millions of times in a large file, so a message's first few distinct texts are stored once. */
 const SHARED_TEXTS = 16;
 
 type Numeric = keyof typeof WIRE_TYPES;
@@ -66,6 +66,7 @@ function readMessage(layout: Layout, reader: PbfReader, end: number): object {
   while (reader.pos < end) {
     const start = reader.pos;
     const key = reader.readVarint();
+    // A key is the field's tag times 8, plus its wire type. Tags start at 1.
     const [name, wireType] = [names.get(Math.floor(key / 8)), key % 8];
     if (key < 8) throw new Error(`no field starts at byte ${grouped(start)}`);
     if (name === undefined) {
@@ -83,10 +84,11 @@ function readMessage(layout: Layout, reader: PbfReader, end: number): object {
     }
     message[name] ??= [];
     const list = message[name] as unknown[];
+    // An item that is not packed is read as a list of one.
     const listEnd = isPacked ? readEnd(reader, end) : reader.pos + 1;
     while (reader.pos < listEnd) {
       const value = readValue(kind, reader, end);
-      if (kind === "string" && texts.size < SHARED_TEXTS) texts.set(value, value);
+      if (kind === "string" && texts.size < SHARED_TEXTS && !texts.has(value)) texts.set(value, value);
       list.push(kind === "string" ? (texts.get(value) ?? value) : value);
       checkLimit("items in one list", list.length, LIMITS.nodes, "Export a smaller model.");
     }
