@@ -19,6 +19,10 @@ export function doubles(values: Numbers, dims: readonly number[] = [values.lengt
   return { dims, dataType: DataType.double, doubles: values };
 }
 
+export function texts(strings: readonly string[]): Tensor {
+  return { dims: [strings.length], dataType: DataType.string, strings };
+}
+
 /** Raw, since that keeps all 64 bits. */
 export function int64s(values: readonly (number | bigint)[]): Tensor {
   const raw = new Uint8Array(BigInt64Array.from(values, BigInt).buffer);

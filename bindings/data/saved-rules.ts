@@ -43,7 +43,7 @@ export const aNotation: Rule<Notation> = rule(
     ),
 );
 
-const aRange = rule<readonly [number, number]>(
+export const aRange = rule<readonly [number, number]>(
   "two numbers",
   (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite),
 );

@@ -1,7 +1,7 @@
 // An imported model serves wherever another tree model does.
 
 import { loadModel, partialDependence, saveModel, shapValues } from "coppice";
-import { toOnnx } from "coppice/onnx";
+import { fromOnnx, toOnnx } from "coppice/onnx";
 import { plotTree } from "coppice/plot";
 import { loadPredictor } from "coppice/predict";
 import { describe, expect, test } from "vitest";
@@ -54,6 +54,14 @@ describe.each(VARIED)("$title of $maker", ({ open, rows }) => {
     expectClose(average, [0, 0.5].map(meanAt));
   });
 });
+
+test.each(VARIED.filter(({ title }) => title.includes("missing")))(
+  "$title of $maker keeps the numbers that it takes as missing, through ONNX and back",
+  ({ open, rows }) => {
+    const model = open();
+    expectClose(outputsOf(fromOnnx(toOnnx(model)), rows), outputsOf(model, rows), 1e-14);
+  },
+);
 
 test("a batch on workers, which is scanned, has the bits of single rows", async () => {
   const { open, rows } = latest("lightgbm", "one against all");

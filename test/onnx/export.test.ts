@@ -7,6 +7,7 @@ import {
   RandomForestRegressor,
   SMOTE,
 } from "coppice";
+import { readCsv } from "coppice/csv";
 import { loadBreastCancer, loadTitanic } from "coppice/datasets";
 import { fromOnnx, toOnnx } from "coppice/onnx";
 import { describe, expect, test } from "vitest";
@@ -208,6 +209,49 @@ describe("linear models", () => {
       await expect(run(toOnnx(model), feeds)).rejects.toThrow(/a cell is missing/);
     }
   });
+});
+
+describe("the cells that training took as missing", () => {
+  const table = readCsv(
+    [
+      "x,z,t,code,y",
+      ...times(60, (i) => {
+        const cells = [
+          [1, -999, 5, 99, 7][i % 5],
+          [2, 3, -1][i % 3],
+          ["a", "none", "b", "b"][i % 4],
+          [3, 4, "-1.0"][(i % 7) % 3],
+        ];
+        const isMissing = [i % 5 === 1 || i % 5 === 3, i % 3 === 2, i % 4 === 1, (i % 7) % 3 === 2];
+        return [...cells, isMissing.reduce((sum, flag, j) => sum + flag * 10 ** j, i % 2)];
+      }),
+    ].join("\n"),
+    { missing: { x: ["-999", "99"], z: ["-1"], t: ["none"], code: ["-1.0"] } },
+  );
+  const rows = [-999, 99, -998, -1, 1].flatMap((x) =>
+    [-1, -999].flatMap((z) =>
+      ["none", "a", "other"].flatMap((t) => [3, -1].map((code) => ({ x, z, t, code }))),
+    ),
+  );
+
+  test.each([[["x", "z"]], [["x", "z", "t", "code"]]])("are missing in the file too: %j", async (names) => {
+    const [X, y] = [table.select(names), table.column("y")];
+    const categorical = names.filter((name) => name === "code");
+    const tree = new DecisionTreeRegressor({ categorical }).fit(X, y);
+    expect(tree.predict([rows[0]])[0]).toBeGreaterThanOrEqual(11);
+    await expectTravels(tree, rows);
+    await expectServed(new LinearRegression({ missing: "impute" }).fit(X, y), rows);
+  });
+});
+
+test("a column of words still refuses a number after export and import, though it pools rare ones", () => {
+  const X = { town: times(200, (i) => (i < 140 ? `big ${i % 4}` : `small ${i}`)) };
+  const tree = new DecisionTreeRegressor().fit(
+    X,
+    times(200, (i) => i % 4),
+  );
+  for (const model of [tree, fromOnnx(toOnnx(tree))])
+    expectError(() => model.predict([{ town: 3 }]), "INVALID_CELL", "fitted on the texts");
 });
 
 test("what cannot be exported is an error that says why", () => {

@@ -1,3 +1,5 @@
+import { CoppiceError } from "../../../bindings/base/errors.js";
+import { show } from "../../../bindings/base/text.js";
 import {
   type Attribute,
   AttributeType,
@@ -59,7 +61,8 @@ export class GraphBuilder {
     this.#nodes.push({
       operator,
       domain: ML_OPERATORS.includes(operator) ? ML_DOMAIN : undefined,
-      name,
+      // No two nodes may share a name.
+      name: name && `${name} (${this.#nodes.length})`,
       inputs,
       outputs,
       attributes: Object.entries(attributes).map(([key, value]) => ({
@@ -107,4 +110,14 @@ export class GraphBuilder {
 function port(name: string, dataType: number, width: number | undefined): Port {
   const dims = width === undefined ? [{ name: "rows" }] : [{ name: "rows" }, { size: width }];
   return { name, type: { tensor: { dataType, shape: { dims } } } };
+}
+
+/** ONNX holds text as UTF-8, in which all lone surrogates would become the same character. */
+export function checkUnicode(texts: readonly string[]): readonly string[] {
+  const broken = texts.find((text) => /\p{Surrogate}/u.test(text));
+  if (broken === undefined) return texts;
+  throw new CoppiceError(
+    "UNSUPPORTED",
+    `toOnnx: the text ${show(broken)} holds half of a character, which ONNX cannot store. Mend it and fit again.`,
+  );
 }

@@ -14,8 +14,9 @@ import type { TreeModelState } from "../../../bindings/predictor/trees.js";
 import { DataType } from "../format.js";
 import { doubles, int64s } from "../tensors.js";
 import type { Attributes, GraphBuilder } from "./builder.js";
+import { addInputs } from "./inputs.js";
 import { forEachWeight, type LeafWeights, leafAttributes } from "./leaves.js";
-import { addInputs, type RawOutputs } from "./ports.js";
+import type { RawOutputs } from "./outputs.js";
 import { addCategoryCodes, NodeTable } from "./splits.js";
 
 /** A float32 holds every whole number up to twice this. */
@@ -31,10 +32,11 @@ interface Trees {
 
 export function addEnsemble(graph: GraphBuilder, state: TreeModelState): RawOutputs {
   const { schema, classes, ensemble } = state;
+  checkAcceptsAll(schema.fields);
   const columns = addInputs(graph, schema).map((input, j) =>
     schema.fields[j].type === "text" ? addCategoryCodes(graph, input, schema.fields[j]) : input,
   );
-  const cells = withMissingRanges(graph, graph.join(columns), schema.fields);
+  const cells = graph.join(columns);
   const trees = { graph, state, cells, table: new NodeTable(ensemble, schema.fields) };
   if (classes.length === 0) return addValue(trees);
   return targetKindOf(predictionWidth(ensemble)) === "multiclass"
@@ -42,25 +44,16 @@ export function addEnsemble(graph: GraphBuilder, state: TreeModelState): RawOutp
     : addFewClasses(trees);
 }
 
-function withMissingRanges(graph: GraphBuilder, cells: string, fields: readonly Field[]): string {
+/** A tree operator has no way to refuse a cell. */
+function checkAcceptsAll(fields: readonly Field[]): void {
   const strict = fields.find(({ refusesMissing, refusesUnseen }) => refusesMissing || refusesUnseen);
-  if (strict) {
-    throw new CoppiceError(
-      "UNSUPPORTED",
-      `toOnnx: this model refuses ${strict.refusesMissing ? "missing values" : "unseen categories"} in ${show(strict.name)}, and its export would not. ` +
-        "Serve the file that it was imported from.",
-    );
-  }
-  if (!fields.some(({ missingRange }) => missingRange)) return cells;
-  // No number lies from 1 up to 0.
-  const [lows, highs] = [0, 1].map((end) =>
-    doubles(fields.map(({ missingRange = [1, 0] }) => missingRange[end])),
+  if (!strict) return;
+  const cells = strict.refusesMissing ? "missing values" : "unseen categories";
+  throw new CoppiceError(
+    "UNSUPPORTED",
+    `toOnnx: this model refuses ${cells} in ${show(strict.name)}, and its export would not. ` +
+      "Serve the file that it was imported from.",
   );
-  const isMissing = graph.add("And", [
-    graph.add("GreaterOrEqual", [cells, lows]),
-    graph.add("LessOrEqual", [cells, highs]),
-  ]);
-  return graph.add("Where", [isMissing, Number.NaN, cells]);
 }
 
 /**

@@ -5,7 +5,7 @@ import type { LinearOptions } from "../../../bindings/models/linear/options.js";
 import { DataType } from "../format.js";
 import { doubles, int64s } from "../tensors.js";
 import type { GraphBuilder } from "./builder.js";
-import { addInputs } from "./ports.js";
+import { addInputs } from "./inputs.js";
 
 type Missing = LinearOptions["missing"];
 

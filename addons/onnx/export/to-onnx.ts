@@ -12,7 +12,7 @@ import { encode } from "../protobuf.js";
 import { GraphBuilder } from "./builder.js";
 import { addEnsemble } from "./ensemble.js";
 import { addEquation } from "./linear.js";
-import { addOutputs, type RawOutputs } from "./ports.js";
+import { addOutputs, type RawOutputs } from "./outputs.js";
 
 /** The oldest versions in which tree operators have float64 thresholds, those of ONNX 1.11. */
 const IR_VERSION = 8;

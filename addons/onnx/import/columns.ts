@@ -60,7 +60,8 @@ export function readColumns(
     if (!domain) {
       if (noted?.type === "text") throw damagedFile("its metadata does not match its inputs");
       const type = noted?.type ?? (dataType === DataType.bool ? "boolean" : "number");
-      return { ...plainField(name, type), ...shared, ...missingRangeOf(markerOf(name, use), dataType) };
+      const missingRange = noted?.missingRange ?? missingRangeOf(markerOf(name, use), dataType);
+      return { ...plainField(name, type), ...shared, ...(missingRange && { missingRange }) };
     }
     const { categories } = domain;
     // An encoder may turn an unseen category into a missing value.
@@ -74,7 +75,7 @@ export function readColumns(
       ...shared,
       categories,
       pooled: noted?.pooled ?? true,
-      ...(!noted && { poolsWords: true }),
+      ...((!noted || noted.poolsWords) && { poolsWords: true }),
       ...(refusesUnseen && { refusesUnseen }),
     };
   });
@@ -97,11 +98,9 @@ function adviceOnMissing(
 }
 
 /** The numbers that an imputer takes for its `marker`. */
-function missingRangeOf(marker: Cell | undefined, dataType: number): Pick<Field, "missingRange"> {
-  if (typeof marker !== "number") return {};
-  return {
-    missingRange: dataType === DataType.float ? roundingTo(marker) : [marker, marker],
-  };
+function missingRangeOf(marker: Cell | undefined, dataType: number): Field["missingRange"] {
+  if (typeof marker !== "number") return undefined;
+  return dataType === DataType.float ? roundingTo(marker) : [marker, marker];
 }
 
 function chooseNames(

@@ -9,7 +9,7 @@ import { ImportedClassifier, ImportedRegressor } from "../../../bindings/models/
 import { IMPORT_RULES, type Naming } from "../../../bindings/models/imported/options.js";
 import type { ImportedState } from "../../../bindings/models/imported/state.js";
 import { damagedFile, type Graph, MODEL, type ModelFile } from "../format.js";
-import { readNotes } from "../notes.js";
+import { readNotes, withoutMissingNodes } from "../notes.js";
 import { decode } from "../protobuf.js";
 import { readColumns } from "./columns.js";
 import { buildState } from "./ensemble.js";
@@ -69,7 +69,8 @@ export function fromOnnx(
 function readState(file: ModelFile & { graph: Graph }, fileBytes: number, naming: Naming): ImportedState {
   const [notes, producer] = [readNotes(file), producerOf(file)];
   try {
-    const written = readGraph(file.graph, fileBytes, naming.columns?.length);
+    const graph = notes ? withoutMissingNodes(file.graph) : file.graph;
+    const written = readGraph(graph, fileBytes, naming.columns?.length);
     const model = producer.correct?.(written) ?? written;
     const { classes, scores } = model;
     const areBigints = notes?.hasBigintLabels && classes.every(Number.isInteger);

@@ -1,20 +1,19 @@
-// The two ends of every exported graph: how columns go in, and how predictions come out.
+// The end of every exported graph: the link, and the outputs.
 
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { show } from "../../../bindings/base/text.js";
 import type { Label } from "../../../bindings/data/labels.js";
-import type { Schema } from "../../../bindings/data/schema.js";
 import { isBinaryLink, type LinkName } from "../../../bindings/engine/ensemble.js";
 import { DataType, type Tensor } from "../format.js";
-import { doubles, int64s } from "../tensors.js";
-import type { GraphBuilder } from "./builder.js";
+import { doubles, int64s, texts } from "../tensors.js";
+import { checkUnicode, type GraphBuilder } from "./builder.js";
 
 const LINKS: Record<LinkName, (graph: GraphBuilder, x: string) => string> = {
   Identity: (_, x) => x,
   Exp: (graph, x) => graph.add("Exp", [x]),
   Softmax: (graph, x) => graph.add("Softmax", [x]),
   Logistic: (graph, x) => graph.add("Sigmoid", [x]),
-  // onnxruntime has no Softplus for float64.
+  // onnxruntime has no Softplus for float64. This is max(x, 0) + log(1 + exp(-|x|)), which cannot overflow.
   Softplus(graph, x) {
     const small = graph.add("Exp", [graph.add("Neg", [graph.add("Abs", [x])])]);
     return graph.add("Add", [graph.add("Max", [x, 0]), graph.add("Log", [graph.add("Add", [small, 1])])]);
@@ -24,16 +23,6 @@ const LINKS: Record<LinkName, (graph: GraphBuilder, x: string) => string> = {
   Sigmoid: (graph, x) => graph.add("Sigmoid", [x]),
   Step: (graph, x) => graph.cast(graph.add("Greater", [x, 0]), DataType.double),
 };
-
-/** One matrix for all the columns or, since no tensor holds both numbers and text, an input for each. */
-export function addInputs(graph: GraphBuilder, { fields, names }: Schema): string[] {
-  if (fields.every(({ type }) => type !== "text")) return [graph.input("X", DataType.double, fields.length)];
-  checkUnicode(names);
-  return fields.map(({ name, type, categories }) => {
-    checkUnicode(categories);
-    return graph.input(name, type === "text" ? DataType.string : DataType.double, 1);
-  });
-}
 
 /** A model's outputs before their link, as a float64 matrix, and its likeliest classes if those are known. */
 export interface RawOutputs {
@@ -63,10 +52,7 @@ function addLink(graph: GraphBuilder, { values, link }: RawOutputs): string {
 
 function labelTensor(classes: readonly Label[]): Tensor {
   const dims = [classes.length];
-  if (classes.every((label) => typeof label === "string")) {
-    checkUnicode(classes);
-    return { dims, dataType: DataType.string, strings: classes };
-  }
+  if (classes.every((label) => typeof label === "string")) return texts(checkUnicode(classes));
   if (typeof classes[0] === "boolean") return { dims, dataType: DataType.bool, int32s: classes.map(Number) };
   if (classes.every((label) => typeof label === "bigint")) {
     const huge = classes.find((label) => BigInt.asIntN(64, label) !== label);
@@ -78,14 +64,4 @@ function labelTensor(classes: readonly Label[]): Tensor {
   }
   const numbers = classes.map(Number);
   return numbers.every(Number.isSafeInteger) ? int64s(numbers) : doubles(numbers);
-}
-
-/** ONNX holds text as UTF-8, in which all lone surrogates would become the same character. */
-function checkUnicode(texts: readonly string[]): void {
-  const broken = texts.find((text) => /\p{Surrogate}/u.test(text));
-  if (broken === undefined) return;
-  throw new CoppiceError(
-    "UNSUPPORTED",
-    `toOnnx: the text ${show(broken)} holds half of a character, which ONNX cannot store. Mend it and fit again.`,
-  );
 }
