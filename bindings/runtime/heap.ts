@@ -54,6 +54,10 @@ export class Heap {
   }
 }
 
+export function isOutOfMemory(error: unknown): boolean {
+  return error instanceof CoppiceError && error.code === "OUT_OF_MEMORY";
+}
+
 /** `cause` is the error with which the host refused to grow the memory, if it did. */
 export function outOfMemory(bytes: number, used: number, cause?: unknown): CoppiceError {
   const megabytes = (count: number): string => `${grouped(Math.ceil(count / 2 ** 20))} MiB`;

@@ -3,7 +3,7 @@
 import type { Modules } from "./module.js";
 
 export type Request =
-  | { modules: Modules; memory: WebAssembly.Memory | undefined }
+  | { modules: Modules; memory: WebAssembly.Memory | number }
   | { job: string; input: unknown }
   | { job: string; task: unknown; scratch: unknown; stop: Int32Array | undefined }
   | { job: string; assist: number }

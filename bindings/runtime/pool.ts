@@ -1,7 +1,7 @@
 // Shares the workers fairly between the batches that run at once. Workers start when first needed, and then stay.
 
 import { coreCount } from "./cores.js";
-import { runtime } from "./runtime.js";
+import { CEILING_STEP, LEAST_PAGES, MOST_PAGES, runtime } from "./runtime.js";
 import { Thread } from "./thread.js";
 
 /** A batch, as the pool sees it. */
@@ -37,6 +37,11 @@ let lent = 0;
 let starting = 0;
 /** The longest script that has been asked for, which serves every job so far. */
 let script = "";
+/**
+ * That of a worker's own memory. WebKit reserves the whole ceiling at once, and has only 64 GiB of addresses for a page,
+ * or 16 GiB on iOS. So it starts low, and rises when a task needs more.
+ */
+let ceiling = LEAST_PAGES;
 let quickestStart = Number.POSITIVE_INFINITY;
 let crowdedUntil = 0;
 
@@ -66,9 +71,16 @@ export function shouldYield(claim: Claim, since: number): boolean {
   );
 }
 
+/** For a worker that ran out of memory. Returns whether the one that replaces it will have more. */
+export function raiseCeiling(thread: Thread): boolean {
+  if (thread.sharesMemory || thread.ceiling === MOST_PAGES) return false;
+  ceiling = Math.max(ceiling, CEILING_STEP * thread.ceiling);
+  return true;
+}
+
 function dispatch(): void {
   for (const claim of claims) if (claim.isOver) claims.delete(claim);
-  for (const thread of idle) if (thread.script !== script) thread.end();
+  for (const thread of idle) if (thread.script !== script || thread.ceiling < ceiling) thread.end();
   idle = idle.filter(({ isAlive }) => isAlive);
   for (;;) {
     const [claim] = [...claims].filter(({ wantsWorker }) => wantsWorker).sort((a, b) => a.held - b.held);
@@ -105,7 +117,7 @@ async function lend(claim: Claim): Promise<void> {
 }
 
 function start(): Thread {
-  const thread = new Thread(script);
+  const thread = new Thread(script, ceiling);
   const began = Date.now();
   starting++;
   void thread.started.then((time) => {

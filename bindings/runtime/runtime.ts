@@ -6,8 +6,10 @@ import { Heap } from "./heap.js";
 import { nodeModule } from "./host.js";
 import { moduleOf, type Parts } from "./module.js";
 
-/** iOS refuses to reserve a large shared memory, so smaller ceilings are tried in turn: 4, 1 and 0.25 GiB. */
-const PAGE_CEILINGS = [65_536, 16_384, 4_096];
+/** The ceilings that a memory can have, in pages: 256 MiB, 4 GiB, and the one between them. */
+export const LEAST_PAGES = 4_096;
+export const MOST_PAGES = 65_536;
+export const CEILING_STEP = 4;
 
 export interface Runtime {
   readonly memory: WebAssembly.Memory;
@@ -28,14 +30,14 @@ let current: Runtime | undefined;
 const linked: Partial<Parts> = {};
 let allocator: Allocator | undefined;
 
-/** A worker's first call passes the memory of the thread that made it, if that can be shared. */
-export function runtime(shared?: WebAssembly.Memory): Runtime {
+/** A worker's first call passes the memory of the thread that made it, or else the ceiling of one of its own. */
+export function runtime(given: WebAssembly.Memory | number = MOST_PAGES): Runtime {
   if (!current) {
     const module = moduleOf("essentials");
-    const memory = shared ?? createMemory();
+    const memory = typeof given === "number" ? createMemory(given) : given;
     current = {
       memory,
-      isBorrowed: shared !== undefined,
+      isBorrowed: memory === given,
       heap: new Heap(memory),
       kernels: link(module, memory),
     };
@@ -78,9 +80,10 @@ export function withAllocator<T>(from: Allocator, work: (kernels: Essentials) =>
   }
 }
 
-function createMemory(): WebAssembly.Memory {
+/** iOS may refuse to reserve a large shared memory, so lower ceilings are tried in turn. */
+function createMemory(ceiling: number): WebAssembly.Memory {
   let cause: unknown;
-  for (const maximum of PAGE_CEILINGS) {
+  for (let maximum = ceiling; maximum >= LEAST_PAGES; maximum /= CEILING_STEP) {
     try {
       return new WebAssembly.Memory({ initial: 1, maximum, shared: true });
     } catch (error) {

@@ -20,8 +20,8 @@ export type ServedJob = Omit<KernelJob, "script" | "portable">;
 export function serve(jobs: readonly ServedJob[], onRelease?: () => void): void {
   const space = new Workspace();
   let ownScratch: unknown;
-  /** Set-up has no reply of its own, so its error answers the tasks that follow. */
-  let setupError: unknown;
+  /** An error answers all the batch's tasks that follow it, because set-up has no reply of its own. */
+  let failure: unknown;
 
   function handle(request: Request): void {
     if ("modules" in request) {
@@ -29,7 +29,7 @@ export function serve(jobs: readonly ServedJob[], onRelease?: () => void): void 
       runtime(request.memory);
     } else if ("release" in request) {
       space.release();
-      ownScratch = setupError = undefined;
+      ownScratch = failure = undefined;
       onRelease?.();
     } else {
       const job = jobs.find(({ name }) => name === request.job) as ServedJob;
@@ -37,7 +37,7 @@ export function serve(jobs: readonly ServedJob[], onRelease?: () => void): void 
         ownScratch = job.setUp(job.load(request.input as never, space), space);
         return;
       }
-      if (setupError) throw setupError;
+      if (failure) throw failure;
       // Another thread may have grown the memory; this brings the buffer up to date.
       runtime().memory.grow(0);
       if ("assist" in request) {
@@ -54,7 +54,7 @@ export function serve(jobs: readonly ServedJob[], onRelease?: () => void): void 
     try {
       handle(request);
     } catch (error) {
-      setupError = error;
+      failure = error;
       const code = error instanceof CoppiceError ? error.code : undefined;
       if ("task" in request || "assist" in request)
         port.postMessage({ code, message: (error as Error).message });

@@ -5,7 +5,7 @@ import { isOnPage, nodeThreads, sharesMemory } from "./host.js";
 import { type ArenaRequest, REFUSED, type Report, type Request } from "./messages.js";
 import { modules } from "./module.js";
 import { inThisRealm } from "./realm.js";
-import { runtime } from "./runtime.js";
+import { MOST_PAGES, runtime } from "./runtime.js";
 import { Workspace } from "./workspace.js";
 
 interface Handle {
@@ -31,7 +31,11 @@ export class Thread {
   /** A worker answers its tasks in order. */
   readonly #awaited: { resolve(result: unknown): void; reject(error: CoppiceError): void }[] = [];
 
-  constructor(readonly script: string) {
+  /** `ceiling` is that of the worker's own memory, in pages, if it cannot share this thread's. */
+  constructor(
+    readonly script: string,
+    readonly ceiling = MOST_PAGES,
+  ) {
     this.started = new Promise((resolve) => {
       this.#onStarted = resolve;
     });
@@ -47,7 +51,7 @@ export class Thread {
   /** Brings the worker up to date with what this thread has compiled. Only a busy worker keeps Node running. */
   wake(): void {
     const { memory } = runtime();
-    this.send({ modules, memory: this.sharesMemory ? memory : undefined });
+    this.send({ modules, memory: this.sharesMemory ? memory : this.ceiling });
     this.#handle.ref?.();
   }
 

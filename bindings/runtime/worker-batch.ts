@@ -1,12 +1,12 @@
 // One batch on the pool's workers. A failure or an abort rejects at once, while the batch's memory is freed only when
 // every worker has answered or exited.
 
-import { CoppiceError } from "../base/errors.js";
 import { abortError } from "../base/progress.js";
 import { coreCount } from "./cores.js";
+import { isOutOfMemory } from "./heap.js";
 import { sharesMemory } from "./host.js";
 import type { Batch, KernelJob } from "./job.js";
-import { type Claim, enqueue, shouldYield } from "./pool.js";
+import { type Claim, enqueue, raiseCeiling, shouldYield } from "./pool.js";
 import { TaskRanges } from "./task-ranges.js";
 import type { Thread } from "./thread.js";
 import { Workspace } from "./workspace.js";
@@ -29,11 +29,14 @@ export class WorkerBatch implements Claim {
   readonly #stop = sharesMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
   /** The scratch of workers that have left, for those that come. */
   readonly #spareScratch: unknown[] = [];
+  /** Tasks that a worker's own memory was too small for. They are sent again, in order, to workers with more. */
+  readonly #returned: number[] = [];
   #loaded: unknown;
   #hasLeader = false;
   /** How many more workers may join that need scratch of their own, or that help a leader. */
   #vacancies: number;
-  #sent = 0;
+  /** How many tasks have been dealt out for the first time. */
+  #dealt = 0;
   #taken = 0;
   #isOver = false;
   #settle: (error?: { cause: unknown }) => void = () => {};
@@ -70,7 +73,7 @@ export class WorkerBatch implements Claim {
 
   get wantsWorker(): boolean {
     const hasRoom = !this.#sharedJob || this.#vacancies > 0 || this.#spareScratch.length > 0;
-    return !this.#isOver && this.#sent < this.#batch.count && this.held < this.limit && hasRoom;
+    return !this.#isOver && this.#unsent > 0 && this.held < this.limit && hasRoom;
   }
 
   async work(acquire: () => Thread): Promise<void> {
@@ -91,6 +94,10 @@ export class WorkerBatch implements Claim {
     if (!this.#isOver || this.held > 0) return;
     this.#space.release();
     this.#settle();
+  }
+
+  get #unsent(): number {
+    return this.#batch.count - this.#dealt + this.#returned.length;
   }
 
   async #assist(thread: Thread): Promise<void> {
@@ -131,8 +138,7 @@ export class WorkerBatch implements Claim {
       this.#vacancies--;
       return scratch;
     } catch (error) {
-      const isFull = error instanceof CoppiceError && error.code === "OUT_OF_MEMORY";
-      if (!isFull || this.#vacancies === this.limit) throw error;
+      if (!isOutOfMemory(error) || this.#vacancies === this.limit) throw error;
       this.#vacancies = 0;
       return null;
     }
@@ -143,18 +149,33 @@ export class WorkerBatch implements Claim {
     const { job, count, task: taskAt, take } = this.#batch;
     for (
       let isFirst = true;
-      !this.#isOver && count - this.#sent > spared && (isFirst || stays());
+      !this.#isOver && this.#unsent > spared && (isFirst || stays());
       isFirst = false
     ) {
-      const index = this.#ranges?.nextFor(thread) ?? this.#sent;
-      this.#sent++;
+      const index = this.#returned.shift() ?? this.#deal(thread);
       const task = taskAt(index);
-      const request = { job: job.name, task, scratch, stop: this.#stop };
-      const result = await thread.ask(request, "steps" in job ? [] : job.movable?.(task));
+      // A task that is moved cannot be sent again. An answer shows that the worker had room for its scratch.
+      const mayMove = !("steps" in job) && (thread.sharesMemory || !isFirst);
+      let result: unknown;
+      try {
+        result = await thread.ask(
+          { job: job.name, task, scratch, stop: this.#stop },
+          mayMove ? job.movable?.(task) : [],
+        );
+      } catch (error) {
+        if (!isOutOfMemory(error) || !raiseCeiling(thread)) throw error;
+        this.#returned.push(index);
+        return;
+      }
       if (this.#isOver) return;
       const goesOn = take("steps" in job ? job.codec.unpack(result) : result, index) !== false;
       if (!goesOn || ++this.#taken === count) this.#finish();
     }
+  }
+
+  #deal(thread: Thread): number {
+    const index = this.#dealt++;
+    return this.#ranges?.nextFor(thread) ?? index;
   }
 
   #finish(): void {

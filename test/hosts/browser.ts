@@ -58,6 +58,10 @@ export const PAGES = Object.keys(BROWSERS).flatMap((name) =>
   [false, true].map((isolated) => [name, isolated]),
 );
 
+/** WebKit gives a page up to 64 GiB of addresses on a desktop, and 16 GiB on iOS. This script takes the difference. */
+export const AS_ON_IOS =
+  "globalThis.taken = Array.from({ length: 12 }, () => new WebAssembly.Memory({ initial: 1, maximum: 65536, shared: true }));";
+
 let runCount = 0;
 
 /** Runs `script` on a page in the shared project. Gives whether that was isolated, and what `call` returned. */

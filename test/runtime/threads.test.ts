@@ -154,3 +154,24 @@ describe.each([
     expect(printed).toBe(times(4, () => "WORKER_FAILED false\ntrue").join("\n"));
   });
 });
+
+// A worker's own memory starts with a ceiling of 256 MiB. The histograms of 100 leaves on 2,000 columns need more.
+test.each([
+  ["rounds of boosting", "boosting.clone({ maxIter: 2, maxLeafNodes: 100 })"],
+  ["whole fits", "new c.GridSearchCV({ estimator: boosting, paramGrid: { maxLeafNodes: [2, 100] }, cv: 2 })"],
+])("a worker whose own memory is too small for %s hands its tasks to one with more", async (_, model) => {
+  const printed = await runInNewProcess(`globalThis.crossOriginIsolated = false;
+    const c = await import("coppice");
+    const { prototype } = (await import("node:worker_threads")).Worker;
+    const [post, mebibytes] = [prototype.postMessage, new Set()];
+    prototype.postMessage = function (message, moved) {
+      if (message.memory) mebibytes.add(message.memory / 16);
+      post.call(this, message, moved);
+    };
+    const y = Array.from({ length: 600 }, (_, row) => row % 300);
+    const X = y.map((value) => Array(2000).fill(value));
+    const boosting = new c.HistGradientBoostingRegressor({ maxIter: 1, minSamplesLeaf: 1 });
+    const model = await ${model}.fitAsync(X, y, { threads: 2 });
+    console.log([...mebibytes].join(), Buffer.from(c.saveModel(model)).equals(c.saveModel(model.clone().fit(X, y))));`);
+  expect(printed).toBe("256,1024 true");
+});
