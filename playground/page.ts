@@ -25,6 +25,8 @@ export class Page {
   state: State = FIRST_STATE;
   /** For reading the file, and for the views that follow their controls at once. */
   readonly quickLane = new Lane();
+  /** For the models that are fitted at the press of a button. Each uses every core, so they take turns. */
+  readonly longLane = new Lane();
   readonly surveying = this.job("survey", this.quickLane);
   #isDue = false;
 

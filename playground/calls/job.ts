@@ -50,7 +50,6 @@ export class Job<Name extends CallName> {
       if (!signal.aborted) this.#set({ is: "running", activity });
     };
     this.request = request;
-    onActivity({ step: "Starting", share: null });
     const ending = await this.lane.call(this.name, request, signal, onActivity);
     if (!ending || signal.aborted) return null;
     if ("fault" in ending) {

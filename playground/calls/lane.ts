@@ -8,10 +8,12 @@ const SCRIPT = URL.createObjectURL(
   new Blob([`import ${JSON.stringify(new URL("worker.js", import.meta.url))};`], { type: "text/javascript" }),
 );
 
-/** A worker, and the calls that wait for it. */
+/** A worker, and the calls that wait for it. Each takes 4 GiB of the 16 GiB of addresses that iOS gives a page, so three is the most. */
 export class Lane {
   #worker: Worker | undefined;
   #last: Promise<unknown> = Promise.resolve();
+  /** That of the call that the worker is on. */
+  #running: AbortSignal | undefined;
 
   /** Gives `null` for a call that was aborted. */
   call<Name extends CallName>(
@@ -20,6 +22,8 @@ export class Lane {
     signal: AbortSignal,
     onActivity: (activity: Activity) => void,
   ): Promise<Ending<AnswerOf<Name>> | null> {
+    const isBehind = this.#running !== undefined && !this.#running.aborted;
+    onActivity({ step: isBehind ? "Waiting for earlier work" : "Starting", share: null });
     const ending = this.#last.then(() =>
       signal.aborted ? null : this.#send({ name, request }, signal, onActivity),
     );
@@ -30,9 +34,11 @@ export class Lane {
   #send(order: Order, signal: AbortSignal, onActivity: (activity: Activity) => void): Promise<Ending | null> {
     this.#worker ??= new Worker(SCRIPT, { type: "module" });
     const worker = this.#worker;
+    this.#running = signal;
     return new Promise((resolve) => {
       let timer: ReturnType<typeof setTimeout> | undefined;
       const end = (ending: Ending | null): void => {
+        this.#running = undefined;
         clearTimeout(timer);
         signal.removeEventListener("abort", abort);
         resolve(ending);

@@ -1,4 +1,5 @@
 import { counted } from "../../bindings/base/text.js";
+import { Lane } from "../calls/lane.js";
 import type { Page } from "../page.js";
 import { formatTime } from "../shared/format.js";
 import type { FitRequest } from "../shared/requests.js";
@@ -21,6 +22,8 @@ export function benchmarkView(page: Page): View {
     heading: "Race plain JavaScript",
     about:
       "Coppice and a carefully written JavaScript forest grow the same number of full trees on the same rows, in this browser.",
+    // Only ending its worker stops the plain forest, and that would cost the other views their models.
+    lane: new Lane(),
     action: "Run the benchmark",
     hasPlots: false,
     fields: [rows, trees],

@@ -1,6 +1,5 @@
 // The views of the forest and of AutoBoost.
 
-import type { Lane } from "../calls/lane.js";
 import type { Page } from "../page.js";
 import { numberField } from "../ui/fields.js";
 import { figures, verdict } from "../ui/results.js";
@@ -18,6 +17,7 @@ export function forestView(page: Page): View {
     name: "forest",
     heading: "Fit a forest",
     about: "Many trees, each grown on its own draw of the rows, vote together.",
+    lane: page.longLane,
     action: "Fit the forest",
     fields: [trees, leafRows],
     settle(given, { facts }) {
@@ -27,7 +27,7 @@ export function forestView(page: Page): View {
       return settings;
     },
     present: (answer) => [...verdict(answer), figures("forest", answer.figures)],
-    extras: (lane) => extras(page, lane),
+    extras: extras(page),
   });
 }
 
@@ -37,14 +37,16 @@ export function boostView(page: Page): View {
     heading: "Let AutoBoost tune itself",
     about:
       "Small trees are added in turn, each to mend the mistakes so far. It needs no settings, and is usually the most accurate model here.",
+    lane: page.longLane,
     action: "Fit AutoBoost",
     fields: [],
     settle: (settings) => settings,
     present: (answer) => [...verdict(answer), figures("boost", answer.figures)],
-    extras: (lane) => extras(page, lane),
+    extras: extras(page),
   });
 }
 
-function extras(page: Page, lane: Lane) {
+function extras(page: Page) {
+  const lane = page.longLane;
   return [downloads(page, lane, ["report", "model", "compact", "onnx"]), predictions(page, lane)];
 }

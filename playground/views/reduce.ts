@@ -20,11 +20,13 @@ const RANKINGS: Choices<Importance> = [
 export function reduceView(page: Page): View {
   const importance = selectField<Importance>("Rank by", (importance) => page.set("reduce", { importance }));
   const smote = checkField("Balance the classes with SMOTE", (smote) => page.set("reduce", { smote }));
+  const lane = page.longLane;
   return resultView(page, {
     name: "reduce",
     heading: "Find the few columns that matter",
     about:
       "A forest shortlists the columns. A linear model then adds the one that helps most, again and again. The fewest that score about as well as any number are kept.",
+    lane,
     action: "Select columns",
     live: ["count"],
     fields: [importance, smote],
@@ -40,7 +42,7 @@ export function reduceView(page: Page): View {
       ...verdict(answer),
       figures("reduce", answer.figures),
     ],
-    extras: (lane) => [downloads(page, lane, ["report", "model"]), predictions(page, lane)],
+    extras: [downloads(page, lane, ["report", "model"]), predictions(page, lane)],
   });
 }
 

@@ -2,7 +2,7 @@
 // make that request again, and otherwise it is marked as old and offers nothing to download.
 
 import type { Job } from "../calls/job.js";
-import { Lane } from "../calls/lane.js";
+import type { Lane } from "../calls/lane.js";
 import type { Page, Part, Ready } from "../page.js";
 import {
   type DataFile,
@@ -26,7 +26,8 @@ export interface ResultViewPlan<Name extends ResultView> {
   readonly name: Name;
   readonly heading: string;
   readonly about: string;
-  /** The button that starts a long fit, which gets a worker of its own. Without one, the view follows its controls. */
+  readonly lane: Lane;
+  /** The button that starts a long fit. Without one, the view follows its controls. */
   readonly action?: string;
   /** The settings that a finished fit follows without the button. */
   readonly live?: readonly (keyof Settings[Name])[];
@@ -36,12 +37,11 @@ export interface ResultViewPlan<Name extends ResultView> {
   settle(settings: Settings[Name], ready: Ready): Settings[Name];
   present(answer: AnswerOf<Name>, request: FitRequest<Name>): (Node | false)[];
   /** What stands below the result. It gets the request only while that is current. */
-  extras?(lane: Lane): Part<[request: FitRequest<Name> | null, isShown: boolean]>[];
+  readonly extras?: readonly Part<[request: FitRequest<NoInfer<Name>> | null, isShown: boolean]>[];
 }
 
 export function resultView<Name extends ResultView>(page: Page, plan: ResultViewPlan<Name>): View {
-  const { name, heading, about, action } = plan;
-  const lane = action ? new Lane() : page.quickLane;
+  const { name, heading, about, lane, action, extras = [] } = plan;
   const job: Job<Name> = page.job(name, lane);
   /** Set from a press of the button until the data is ready. */
   let isAsked = false;
@@ -65,7 +65,6 @@ export function resultView<Name extends ResultView>(page: Page, plan: ResultView
   const error = errorLine();
   const oldMark = element("p", { className: "note", role: "status" });
   const results = element("div", { className: "results" });
-  const extras = plan.extras?.(lane) ?? [];
   const node = element("div", {}, form, error, oldMark, results, ...extras.map((extra) => extra.node));
 
   const present = whenChanged((result: typeof job.result) =>

@@ -12,11 +12,13 @@ export function segmentView(page: Page): View {
   const least = numberField("Smallest bin, in % of rows", (percent) =>
     page.set("segment", { leastPercent: percent ?? Number.NaN }),
   );
+  const lane = page.quickLane;
   return resultView(page, {
     name: "segment",
     heading: "Segment a column",
     about:
       "A tree on one column cuts it into the ranges, or groups of categories, that best tell the target apart.",
+    lane,
     fields: [column, label, bins, least],
     settle(given, { problem: { columns }, survey, facts: { classes } }) {
       const used = new Set(columns);
@@ -41,6 +43,6 @@ export function segmentView(page: Page): View {
       return settings;
     },
     present: (answer) => [figures("segment", answer.figures)],
-    extras: (lane) => [downloads(page, lane, ["model"])],
+    extras: [downloads(page, lane, ["model"])],
   });
 }

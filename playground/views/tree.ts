@@ -14,11 +14,13 @@ export function treeView(page: Page): View {
   const row = numberField("Follow row", (row) => page.set("tree", { row, branch: [] }));
   const open = (branch: readonly boolean[]): void => page.set("tree", { branch });
   const useAll = (): void => page.set("tree", { only: null, branch: [] });
+  const lane = page.quickLane;
   return resultView(page, {
     name: "tree",
     heading: "Grow a tree",
     about:
       "A deeper tree fits its training rows better. See where it stops helping on the rows that it has not seen.",
+    lane,
     fields: [depth, row],
     settle(settings, { problem, survey }) {
       depth.show(settings.depth, { min: 1, max: 20 });
@@ -40,7 +42,7 @@ export function treeView(page: Page): View {
       answer.trail.length > 0 && trail(answer.trail, (length) => open(branch.slice(0, length))),
       ...picture(answer, open),
     ],
-    extras: (lane) => [downloads(page, lane, ["report", "model", "onnx"]), predictions(page, lane)],
+    extras: [downloads(page, lane, ["report", "model", "onnx"]), predictions(page, lane)],
   });
 }
 

@@ -2,18 +2,23 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { buildPlayground } from "../../scripts/build-playground";
 import { expectedFlow, HOUSES, NEW_HOUSES } from "../browser/playground/houses";
-import { PAGES, runInBrowser } from "./browser";
+import { AS_ON_IOS, PAGES, runInBrowser } from "./browser";
 import { folder } from "./support";
 
 beforeAll(() => buildPlayground(join(folder, "playground")));
 
+const FLOW = `(${mainFlow})(...${JSON.stringify([HOUSES, NEW_HOUSES])})`;
+
 test.each(PAGES)(
   "in %s, a file goes through the playground's views when isolated is %s",
   async (name, isolated) => {
-    const call = `(${mainFlow})(...${JSON.stringify([HOUSES, NEW_HOUSES])})`;
-    expect(await runInBrowser(name, isolated, "", call)).toEqual([isolated, expectedFlow()]);
+    expect(await runInBrowser(name, isolated, "", FLOW)).toEqual([isolated, expectedFlow()]);
   },
 );
+
+test("the views need no more addresses than iOS gives a page", async () => {
+  expect(await runInBrowser("WebKitGTK", false, AS_ON_IOS, FLOW)).toEqual([false, expectedFlow()]);
+});
 
 /** Runs in the browser, and works the playground in a frame. */
 async function mainFlow(houses, newHouses) {

@@ -29,7 +29,7 @@ interface Fitted {
   show(frame: Frame): Outcome;
 }
 
-const latest = new Latest<Fitted>();
+const latest = { Forest: new Latest<Fitted>(), AutoBoost: new Latest<Fitted>() };
 
 export function fitForest({ problem, settings }: FitRequest<"forest">, run: Run): Promise<Fitted> {
   const Forest = problem.task === "regression" ? RandomForestRegressor : RandomForestClassifier;
@@ -50,8 +50,13 @@ export async function showBoost(request: ShowRequest<"boost">, run: Run): Promis
   return (await fitBoost(request, run)).show(request.frame);
 }
 
-function fitAndJudge(model: Ensemble, name: string, problem: Problem, run: Run): Promise<Fitted> {
-  return latest.get([problem, model.kind, model.options], async () => {
+function fitAndJudge(
+  model: Ensemble,
+  name: keyof typeof latest,
+  problem: Problem,
+  run: Run,
+): Promise<Fitted> {
+  return latest[name].get([problem, model.options], async () => {
     const study = await prepare(problem, run);
     const started = performance.now();
     await model.fitAsync(study.train.X, study.train.y, run.step("Fitting"));

@@ -214,6 +214,30 @@ test("Reduce leads with Node's columns, keeps fewer, hands them to the tree, and
   expect(await panel.getByText("earlier choices").count()).toBe(1);
 });
 
+test("a long fit waits for another and says so, and each view keeps its result", async () => {
+  const { page, panel, open, button, press, enter, tile, upload } = await visit();
+  await upload("long.csv", LONG);
+  await open("Forest");
+  await enter("Trees", 20_000);
+  await enter("Smallest leaf", 50);
+  await button("Fit the forest").click();
+  await page.getByRole("tab", { name: "AutoBoost" }).click();
+  await button("Fit AutoBoost").click();
+  await panel.getByText("Waiting for earlier work…").waitFor();
+
+  await page.getByRole("tab", { name: "Forest" }).click();
+  await button("Cancel").click();
+  await open("AutoBoost");
+  const time = await tile("Time to fit");
+  await open("Forest");
+  await enter("Trees", 2);
+  await press("Fit the forest");
+  // A new width draws the plots again, from the model that the worker has kept.
+  await page.setViewportSize({ width: 900, height: 800 });
+  await open("AutoBoost");
+  expect(await tile("Time to fit")).toBe(time);
+});
+
 test("a fit that cannot be made names the control that mends it", async () => {
   const { field, upload, open, press, alerts, panel } = await visit();
   await upload(
