@@ -1,12 +1,12 @@
 // Holds the state, and what follows from it. After any change, every part of the page is brought up to date from here.
 
 import { Job } from "./calls/job.js";
-import { Lane } from "./calls/lane.js";
+import { WorkerQueue } from "./calls/worker-queue.js";
 import { keyOf, type Problem, type ResultView, type Settings } from "./shared/requests.js";
 import { FIRST_STATE, type Source, type State } from "./state.js";
 import type { CallName } from "./worker/calls.js";
 import type { ColumnFacts } from "./worker/data/columns.js";
-import type { Survey, TargetFacts } from "./worker/data/survey.js";
+import type { Summary, TargetFacts } from "./worker/data/summary.js";
 
 /** A part of the page. `show` brings it up to date, and is cheap when nothing has changed. */
 export interface Part<Inputs extends unknown[] = []> {
@@ -17,17 +17,17 @@ export interface Part<Inputs extends unknown[] = []> {
 /** What a model can be fitted on, and what is known of it. */
 export interface Ready {
   readonly problem: Problem;
-  readonly survey: Survey;
+  readonly summary: Summary;
   readonly facts: TargetFacts;
 }
 
 export class Page {
   state: State = FIRST_STATE;
   /** For reading the file, and for the views that follow their controls at once. */
-  readonly quickLane = new Lane();
+  readonly quickWorker = new WorkerQueue();
   /** For the models that are fitted at the press of a button. Each uses every core, so they take turns. */
-  readonly longLane = new Lane();
-  readonly surveying = this.job("survey", this.quickLane);
+  readonly fittingWorker = new WorkerQueue();
+  readonly summaryJob = this.job("summary", this.quickWorker);
   #isDue = false;
 
   constructor(private readonly show: () => void) {}
@@ -37,8 +37,8 @@ export class Page {
   }
 
   /** What is known of the chosen file. While it is read again, that is what was known before. */
-  get survey(): Survey | null {
-    const { result, fault } = this.surveying;
+  get summary(): Summary | null {
+    const { result, fault } = this.summaryJob;
     return !fault && result?.request.reading.file === this.source.reading.file ? result.answer : null;
   }
 
@@ -49,25 +49,25 @@ export class Page {
 
   /** Every column but the target. */
   get candidates(): ColumnFacts[] {
-    const { survey } = this;
-    return survey?.columns.filter(({ name }) => name !== survey.target) ?? [];
+    const { summary } = this;
+    return summary?.columns.filter(({ name }) => name !== summary.target) ?? [];
   }
 
   get ready(): Ready | null {
-    const { survey, columns, surveying, source } = this;
-    if (!survey || typeof survey.facts === "string" || columns.length === 0) return null;
-    if (keyOf(surveying.result?.request) !== keyOf(this.#surveyRequest)) return null;
-    const { target, facts } = survey;
-    return { problem: { reading: source.reading, target, task: facts.task, columns }, survey, facts };
+    const { summary, columns, summaryJob, source } = this;
+    if (!summary || typeof summary.facts === "string" || columns.length === 0) return null;
+    if (keyOf(summaryJob.result?.request) !== keyOf(this.#summaryRequest)) return null;
+    const { target, facts } = summary;
+    return { problem: { reading: source.reading, target, task: facts.task, columns }, summary, facts };
   }
 
-  isTicked({ name, kind, doubt, id }: ColumnFacts): boolean {
-    if (doubt || kind === "empty") return false;
-    return this.source.ticks.get(name) ?? (!id?.isLeftOut || this.survey?.columns.length === 2);
+  isTicked({ name, kind, fault, id }: ColumnFacts): boolean {
+    if (fault || kind === "empty") return false;
+    return this.source.ticks.get(name) ?? (!id?.isLeftOut || this.summary?.columns.length === 2);
   }
 
-  job<Name extends CallName>(name: Name, lane: Lane): Job<Name> {
-    return new Job(name, lane, () => this.refresh());
+  job<Name extends CallName>(name: Name, worker: WorkerQueue): Job<Name> {
+    return new Job(name, worker, () => this.refresh());
   }
 
   change(changes: Partial<State>): void {
@@ -96,12 +96,12 @@ export class Page {
     this.#isDue = true;
     queueMicrotask(() => {
       this.#isDue = false;
-      this.surveying.ensure(this.#surveyRequest);
+      this.summaryJob.ensure(this.#summaryRequest);
       this.show();
     });
   }
 
-  get #surveyRequest() {
+  get #summaryRequest() {
     const { reading, target, task } = this.source;
     return { reading, target, task };
   }

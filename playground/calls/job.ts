@@ -1,7 +1,7 @@
 import type { Fault } from "../shared/fault.js";
 import { keyOf } from "../shared/requests.js";
 import type { Activity, AnswerOf, CallName, RequestOf } from "../worker/calls.js";
-import type { Lane } from "./lane.js";
+import type { WorkerQueue } from "./worker-queue.js";
 
 export type Status =
   | { readonly is: "idle" | "cancelled" | "done" }
@@ -24,7 +24,7 @@ export class Job<Name extends CallName> {
 
   constructor(
     private readonly name: Name,
-    private readonly lane: Lane,
+    private readonly worker: WorkerQueue,
     private readonly onChange: () => void,
   ) {}
 
@@ -50,7 +50,7 @@ export class Job<Name extends CallName> {
       if (!signal.aborted) this.#set({ is: "running", activity });
     };
     this.request = request;
-    const ending = await this.lane.call(this.name, request, signal, onActivity);
+    const ending = await this.worker.call(this.name, request, signal, onActivity);
     if (!ending || signal.aborted) return null;
     if ("fault" in ending) {
       this.#set({ is: "failed", fault: ending.fault });

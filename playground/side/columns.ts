@@ -6,7 +6,7 @@ import { counted, grouped } from "../../bindings/base/text.js";
 import type { Page, Part } from "../page.js";
 import { button, element, errorLine, hint, refill, setText, whenChanged } from "../ui/dom.js";
 import type { ColumnFacts } from "../worker/data/columns.js";
-import type { Survey } from "../worker/data/survey.js";
+import type { Summary } from "../worker/data/summary.js";
 import { notesPart } from "./notes.js";
 
 /** A longer list would hold the page up. */
@@ -38,15 +38,15 @@ export function columnsPart(page: Page): Part {
   const node = element("div", { className: "stack" }, notes.node, picker, error);
 
   let boxes: HTMLInputElement[] = [];
-  const fill = whenChanged((_: Survey) => {
+  const fill = whenChanged((_: Summary) => {
     const { candidates } = page;
     const listed = candidates.slice(0, LISTED_COLUMNS);
-    boxes = listed.map(({ name, kind, doubt }, j) => {
+    boxes = listed.map(({ name, kind, fault }, j) => {
       const box = element("input", {
         id: `column-${j}`,
         type: "checkbox",
         value: name,
-        disabled: !!doubt || kind === "empty",
+        disabled: !!fault || kind === "empty",
       });
       box.onchange = () => page.tick([name], box.checked);
       return box;
@@ -61,23 +61,23 @@ export function columnsPart(page: Page): Part {
   return {
     node,
     show() {
-      const { survey, candidates, columns } = page;
-      node.hidden = !survey;
-      if (!survey) return;
-      fill(survey);
+      const { summary, candidates, columns } = page;
+      node.hidden = !summary;
+      if (!summary) return;
+      fill(summary);
       boxes.forEach((box, j) => {
         box.checked = page.isTicked(candidates[j]);
       });
       setText(count, `${grouped(columns.length)} of ${grouped(candidates.length)}`);
-      const canTick = candidates.some(({ kind, doubt }) => !doubt && kind !== "empty");
+      const canTick = candidates.some(({ kind, fault }) => !fault && kind !== "empty");
       setText(error, canTick && columns.length === 0 ? "Tick at least one column." : "");
-      notes.show(notesOn(page, survey));
+      notes.show(notesOn(page, summary));
     },
   };
 }
 
-export function describeKind({ kind, missing, doubt }: ColumnFacts): string {
-  if (doubt) return "needs an answer";
+export function describeKind({ kind, missing, fault }: ColumnFacts): string {
+  if (fault) return "needs an answer";
   const name = kind === "boolean" ? "true or false" : kind;
   return missing > 0 && kind !== "empty" ? `${name}, ${grouped(missing)} missing` : name;
 }
@@ -89,7 +89,7 @@ function item(column: ColumnFacts, box: HTMLInputElement): HTMLElement {
 }
 
 /** A note goes once the user has acted on it. */
-function notesOn(page: Page, { facts, target }: Survey): Note[] {
+function notesOn(page: Page, { facts, target }: Summary): Note[] {
   const used = new Set(page.columns);
   const leaks = typeof facts === "string" ? [] : facts.leaks.filter(({ column }) => used.has(column));
   const ids = page.candidates.flatMap(({ name, id }) =>

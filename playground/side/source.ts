@@ -12,7 +12,7 @@ import { statusLine } from "../ui/status.js";
 export function sourcePart(page: Page): Part {
   const list = selectField<number>("Data set", (chosen) => page.change({ chosen }));
   const about = hint();
-  const status = statusLine(page.surveying);
+  const status = statusLine(page.summaryJob);
 
   function add(name: string, file: DataFile): void {
     const { sources } = page.state;
@@ -26,13 +26,13 @@ export function sourcePart(page: Page): Part {
   return {
     node: element("div", { className: "stack" }, list.node, about, zone, status.node),
     show() {
-      const { state, survey, source } = page;
+      const { state, summary, source } = page;
       list.show(
         state.sources.map(({ name }, i) => [i, name]),
         state.chosen,
       );
-      const size = survey
-        ? `${counted(survey.rowCount, "row")}, ${counted(survey.columns.length, "column")}. `
+      const size = summary
+        ? `${counted(summary.rowCount, "row")}, ${counted(summary.columns.length, "column")}. `
         : "";
       setText(about, size + source.credit);
       status.show();

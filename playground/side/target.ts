@@ -18,7 +18,7 @@ export function targetPart(page: Page): Part {
     element("input", {
       type: "radio",
       name: "task",
-      onclick: () => page.choose({ target: page.source.target ?? page.survey?.target, task }),
+      onclick: () => page.choose({ target: page.source.target ?? page.summary?.target, task }),
     }),
   );
   const choices = element(
@@ -42,18 +42,18 @@ export function targetPart(page: Page): Part {
   return {
     node,
     show() {
-      const { survey, source } = page;
-      node.hidden = !survey;
-      if (!survey) return;
-      const facts = typeof survey.facts === "string" ? null : survey.facts;
+      const { summary, source } = page;
+      node.hidden = !summary;
+      if (!summary) return;
+      const facts = typeof summary.facts === "string" ? null : summary.facts;
       list.show(
-        survey.columns.map(({ name }) => [name, name]),
-        source.target ?? survey.target,
+        summary.columns.map(({ name }) => [name, name]),
+        source.target ?? summary.target,
       );
       radios.forEach((radio, i) => {
         radio.checked = TASKS[i][0] === (source.task ?? facts?.task);
       });
-      setText(error, facts ? "" : String(survey.facts));
+      setText(error, facts ? "" : String(summary.facts));
       notes.show(facts?.notes ?? []);
       setText(
         split,

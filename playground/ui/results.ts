@@ -24,7 +24,7 @@ export function tiles(list: readonly Tile[]): HTMLElement | false {
   return list.length > 0 && element("dl", { className: "tiles" }, ...entries);
 }
 
-export function verdict(outcome: Outcome): (HTMLElement | false)[] {
+export function scoreTiles(outcome: Outcome): (HTMLElement | false)[] {
   return [tiles(outcome.tiles), !!outcome.warning && element("p", { className: "note" }, outcome.warning)];
 }
 

@@ -1,12 +1,12 @@
 import { counted } from "../../bindings/base/text.js";
-import { Lane } from "../calls/lane.js";
+import { WorkerQueue } from "../calls/worker-queue.js";
 import type { Page } from "../page.js";
 import { formatTime } from "../shared/format.js";
 import type { FitRequest } from "../shared/requests.js";
 import { element, hint } from "../ui/dom.js";
 import { type Choices, numberField, selectField } from "../ui/fields.js";
 import { tiles } from "../ui/results.js";
-import type { Standings } from "../worker/benchmark/race.js";
+import type { Timings } from "../worker/benchmark/timings.js";
 import { resultView, type View } from "./result-view.js";
 
 const ROWS: Choices<boolean> = [
@@ -23,7 +23,7 @@ export function benchmarkView(page: Page): View {
     about:
       "Coppice and a carefully written JavaScript forest grow the same number of full trees on the same rows, in this browser.",
     // Only ending its worker stops the plain forest, and that would cost the other views their models.
-    lane: new Lane(),
+    worker: new WorkerQueue(),
     action: "Run the benchmark",
     hasPlots: false,
     fields: [rows, trees],
@@ -36,8 +36,8 @@ export function benchmarkView(page: Page): View {
   });
 }
 
-function present(standings: Standings, { problem, settings }: FitRequest<"benchmark">): (Node | false)[] {
-  const { plain, coppice, fitOnAllCores, scoreName, trainShape, testCount } = standings;
+function present(timings: Timings, { problem, settings }: FitRequest<"benchmark">): (Node | false)[] {
+  const { plain, coppice, fitOnAllCores, scoreName, trainShape, testCount } = timings;
   const [rowCount, columnCount] = trainShape;
   const leftOut = settings.isGenerated ? 0 : problem.columns.length - columnCount;
   const fitting = `Fitting ${counted(settings.trees, "tree")} on ${counted(rowCount, "row")} of ${counted(columnCount, "column")}`;
@@ -71,5 +71,5 @@ function bars(title: string, plain: number, ours: Readonly<Record<string, number
     bar.style.width = `${(100 * time) / longest}%`;
     return [element("p", {}, name, element("b", {}, formatTime(time))), bar];
   });
-  return element("div", { className: "card race" }, element("h3", {}, title), ...rows);
+  return element("div", { className: "card timings" }, element("h3", {}, title), ...rows);
 }

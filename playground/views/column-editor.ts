@@ -9,7 +9,7 @@ import { selectField } from "../ui/fields.js";
 import { readingFields } from "../ui/reading-fields.js";
 import { cell } from "../ui/results.js";
 import type { ColumnFacts, InvalidCells } from "../worker/data/columns.js";
-import type { Survey } from "../worker/data/survey.js";
+import type { Summary } from "../worker/data/summary.js";
 
 const NOTATIONS: Partial<Record<ColumnFacts["kind"], readonly ColumnOption[]>> = {
   number: ["decimal"],
@@ -17,7 +17,7 @@ const NOTATIONS: Partial<Record<ColumnFacts["kind"], readonly ColumnOption[]>> =
   date: ["dateOrder", "firstYear"],
 };
 
-export function columnEditor(page: Page): Part<[Survey | null, ColumnFacts | undefined]> {
+export function columnEditor(page: Page): Part<[Summary | null, ColumnFacts | undefined]> {
   let name = "";
   const list = selectField<string>("Column to read", (openColumn) => page.choose({ openColumn }));
   const fields = readingFields(Object.keys(COLUMN_OPTIONS) as ColumnOption[], (option, value) =>
@@ -36,17 +36,17 @@ export function columnEditor(page: Page): Part<[Survey | null, ColumnFacts | und
   );
   return {
     node,
-    show(survey, column) {
-      node.hidden = !survey || !column;
-      if (!survey || !column) return;
+    show(summary, column) {
+      node.hidden = !summary || !column;
+      if (!summary || !column) return;
       name = column.name;
       list.show(
-        survey.columns.map((each) => [each.name, each.name]),
+        summary.columns.map((each) => [each.name, each.name]),
         name,
       );
       // A Parquet file declares its missing values and has no notation.
-      const offered = ["types", ...(survey.isParquet ? [] : ["missing", ...(NOTATIONS[column.kind] ?? [])])];
-      fields.show(page.source.reading.byColumn.get(name) ?? {}, column.doubt, offered);
+      const offered = ["types", ...(summary.isParquet ? [] : ["missing", ...(NOTATIONS[column.kind] ?? [])])];
+      fields.show(page.source.reading.byColumn.get(name) ?? {}, column.fault, offered);
       present(column.invalid);
     },
   };

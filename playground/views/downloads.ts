@@ -1,4 +1,4 @@
-import type { Lane } from "../calls/lane.js";
+import type { WorkerQueue } from "../calls/worker-queue.js";
 import type { Page, Part } from "../page.js";
 import { formatBytes } from "../shared/format.js";
 import { type FitRequest, keyOf } from "../shared/requests.js";
@@ -19,10 +19,10 @@ const UNASKED_BYTES = 10_000_000;
 
 export function downloads(
   page: Page,
-  lane: Lane,
+  worker: WorkerQueue,
   formats: readonly Format[],
 ): Part<[FitRequest | null, boolean]> {
-  const job = page.job("save", lane);
+  const job = page.job("save", worker);
   let current: FitRequest | null = null;
   const fileName = ({ view, format }: SaveRequest): string => view + FORMATS[format].ending;
 

@@ -2,7 +2,7 @@
 
 import type { Page } from "../page.js";
 import { numberField } from "../ui/fields.js";
-import { figures, verdict } from "../ui/results.js";
+import { figures, scoreTiles } from "../ui/results.js";
 import { downloads } from "./downloads.js";
 import { predictions } from "./predictions.js";
 import { resultView, type View } from "./result-view.js";
@@ -17,7 +17,7 @@ export function forestView(page: Page): View {
     name: "forest",
     heading: "Fit a forest",
     about: "Many trees, each grown on its own draw of the rows, vote together.",
-    lane: page.longLane,
+    worker: page.fittingWorker,
     action: "Fit the forest",
     fields: [trees, leafRows],
     settle(given, { facts }) {
@@ -26,7 +26,7 @@ export function forestView(page: Page): View {
       leafRows.show(settings.leafRows, { min: 1, max: 1_000_000 });
       return settings;
     },
-    present: (answer) => [...verdict(answer), figures("forest", answer.figures)],
+    present: (answer) => [...scoreTiles(answer), figures("forest", answer.figures)],
     extras: extras(page),
   });
 }
@@ -37,16 +37,16 @@ export function boostView(page: Page): View {
     heading: "Let AutoBoost tune itself",
     about:
       "Small trees are added in turn, each to mend the mistakes so far. It needs no settings, and is usually the most accurate model here.",
-    lane: page.longLane,
+    worker: page.fittingWorker,
     action: "Fit AutoBoost",
     fields: [],
     settle: (settings) => settings,
-    present: (answer) => [...verdict(answer), figures("boost", answer.figures)],
+    present: (answer) => [...scoreTiles(answer), figures("boost", answer.figures)],
     extras: extras(page),
   });
 }
 
 function extras(page: Page) {
-  const lane = page.longLane;
-  return [downloads(page, lane, ["report", "model", "compact", "onnx"]), predictions(page, lane)];
+  const worker = page.fittingWorker;
+  return [downloads(page, worker, ["report", "model", "compact", "onnx"]), predictions(page, worker)];
 }

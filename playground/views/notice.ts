@@ -24,14 +24,14 @@ export function openView(page: Page, view: Page["state"]["view"]): void {
   page.change({ view });
 }
 
-function noticeOf({ survey, surveying, columns }: Page): [words: string, isAboutTable: boolean] {
-  if (surveying.fault) return ["The file could not be read.", true];
-  if (surveying.status.is === "cancelled")
+function noticeOf({ summary, summaryJob, columns }: Page): [words: string, isAboutTable: boolean] {
+  if (summaryJob.fault) return ["The file could not be read.", true];
+  if (summaryJob.status.is === "cancelled")
     return ["Reading was cancelled. Press “Start again” to go on.", false];
-  if (!survey) return ["", false];
-  const doubts = survey.columns.filter(({ doubt }) => doubt);
-  if (typeof survey.facts === "string") return [survey.facts, survey.facts.includes("Table view")];
-  const waiting = counted(doubts.length, "column needs an answer, and is", "columns need an answer, and are");
-  if (doubts.length > 0) return [`${waiting} left out until then.`, true];
+  if (!summary) return ["", false];
+  const faulty = summary.columns.filter(({ fault }) => fault);
+  if (typeof summary.facts === "string") return [summary.facts, summary.facts.includes("Table view")];
+  const waiting = counted(faulty.length, "column needs an answer, and is", "columns need an answer, and are");
+  if (faulty.length > 0) return [`${waiting} left out until then.`, true];
   return [columns.length === 0 ? "There is no column to predict from. Tick one under Columns." : "", false];
 }

@@ -2,7 +2,7 @@
 
 import { counted } from "../../bindings/base/text.js";
 import type { Result } from "../calls/job.js";
-import type { Lane } from "../calls/lane.js";
+import type { WorkerQueue } from "../calls/worker-queue.js";
 import type { Page, Part } from "../page.js";
 import { formatBytes } from "../shared/format.js";
 import { READING_OPTIONS, type ReadingOption } from "../shared/options.js";
@@ -19,8 +19,8 @@ const OPTIONS = Object.keys(READING_OPTIONS).filter(
   (name) => name !== "types" && name !== "missing",
 ) as ReadingOption[];
 
-export function predictions(page: Page, lane: Lane): Part<[FitRequest | null, boolean]> {
-  const job = page.job("predict", lane);
+export function predictions(page: Page, worker: WorkerQueue): Part<[FitRequest | null, boolean]> {
+  const job = page.job("predict", worker);
   const node = element("section", { className: "extra stack" });
   const zone = dropZone(
     "a file of rows to predict",

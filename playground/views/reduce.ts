@@ -3,7 +3,7 @@ import type { Page } from "../page.js";
 import type { FitRequest, Settings } from "../shared/requests.js";
 import { button, element, hint } from "../ui/dom.js";
 import { type Choices, checkField, selectField } from "../ui/fields.js";
-import { figures, verdict } from "../ui/results.js";
+import { figures, scoreTiles } from "../ui/results.js";
 import type { ReduceOutcome } from "../worker/models/reduce.js";
 import { downloads } from "./downloads.js";
 import { openView } from "./notice.js";
@@ -20,13 +20,13 @@ const RANKINGS: Choices<Importance> = [
 export function reduceView(page: Page): View {
   const importance = selectField<Importance>("Rank by", (importance) => page.set("reduce", { importance }));
   const smote = checkField("Balance the classes with SMOTE", (smote) => page.set("reduce", { smote }));
-  const lane = page.longLane;
+  const worker = page.fittingWorker;
   return resultView(page, {
     name: "reduce",
     heading: "Find the few columns that matter",
     about:
       "A forest shortlists the columns. A linear model then adds the one that helps most, again and again. The fewest that score about as well as any number are kept.",
-    lane,
+    worker,
     action: "Select columns",
     live: ["count"],
     fields: [importance, smote],
@@ -39,10 +39,10 @@ export function reduceView(page: Page): View {
     },
     present: (answer, request) => [
       keptColumns(page, answer, request),
-      ...verdict(answer),
+      ...scoreTiles(answer),
       figures("reduce", answer.figures),
     ],
-    extras: [downloads(page, lane, ["report", "model"]), predictions(page, lane)],
+    extras: [downloads(page, worker, ["report", "model"]), predictions(page, worker)],
   });
 }
 

@@ -2,7 +2,7 @@
 // make that request again, and otherwise it is marked as old and offers nothing to download.
 
 import type { Job } from "../calls/job.js";
-import type { Lane } from "../calls/lane.js";
+import type { WorkerQueue } from "../calls/worker-queue.js";
 import type { Page, Part, Ready } from "../page.js";
 import {
   type DataFile,
@@ -26,7 +26,7 @@ export interface ResultViewPlan<Name extends ResultView> {
   readonly name: Name;
   readonly heading: string;
   readonly about: string;
-  readonly lane: Lane;
+  readonly worker: WorkerQueue;
   /** The button that starts a long fit. Without one, the view follows its controls. */
   readonly action?: string;
   /** The settings that a finished fit follows without the button. */
@@ -41,8 +41,8 @@ export interface ResultViewPlan<Name extends ResultView> {
 }
 
 export function resultView<Name extends ResultView>(page: Page, plan: ResultViewPlan<Name>): View {
-  const { name, heading, about, lane, action, extras = [] } = plan;
-  const job: Job<Name> = page.job(name, lane);
+  const { name, heading, about, worker, action, extras = [] } = plan;
+  const job: Job<Name> = page.job(name, worker);
   /** Set from a press of the button until the data is ready. */
   let isAsked = false;
   const ask = (): void => {
@@ -104,7 +104,7 @@ export function resultView<Name extends ResultView>(page: Page, plan: ResultView
   function show(isShown: boolean, frame: Frame): void {
     const { file } = page.source.reading;
     leaveOtherFile(file);
-    const isWaiting = page.surveying.isRunning;
+    const isWaiting = page.summaryJob.isRunning;
     const fit = isShown ? wanted() : null;
     if (fit) run(fit, frame);
     // A view that follows its controls has nothing to show for invalid ones, and must not hold up the reading.
@@ -119,7 +119,7 @@ export function resultView<Name extends ResultView>(page: Page, plan: ResultView
     if (!isShown) return;
     const isBusy = job.isRunning || isWaiting;
     const isOld = !!result && !isCurrent && !isBusy;
-    form.hidden = !page.survey || (!page.ready && !isWaiting);
+    form.hidden = !page.summary || (!page.ready && !isWaiting);
     status.show(action && isCurrent ? "Done." : "");
     setText(error, job.fault && fitKey(job.request) === fitKey(fit) ? job.fault.message : "");
     setText(

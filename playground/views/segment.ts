@@ -12,17 +12,17 @@ export function segmentView(page: Page): View {
   const least = numberField("Smallest bin, in % of rows", (percent) =>
     page.set("segment", { leastPercent: percent ?? Number.NaN }),
   );
-  const lane = page.quickLane;
+  const worker = page.quickWorker;
   return resultView(page, {
     name: "segment",
     heading: "Segment a column",
     about:
       "A tree on one column cuts it into the ranges, or groups of categories, that best tell the target apart.",
-    lane,
+    worker,
     fields: [column, label, bins, least],
-    settle(given, { problem: { columns }, survey, facts: { classes } }) {
+    settle(given, { problem: { columns }, summary, facts: { classes } }) {
       const used = new Set(columns);
-      const example = survey.columns.find(({ name, isContinuous }) => isContinuous && used.has(name))?.name;
+      const example = summary.columns.find(({ name, isContinuous }) => isContinuous && used.has(name))?.name;
       const settings = {
         ...given,
         column: columns.find((name) => name === given.column) ?? example ?? columns[0],
@@ -43,6 +43,6 @@ export function segmentView(page: Page): View {
       return settings;
     },
     present: (answer) => [figures("segment", answer.figures)],
-    extras: [downloads(page, lane, ["model"])],
+    extras: [downloads(page, worker, ["model"])],
   });
 }

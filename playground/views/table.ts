@@ -9,14 +9,14 @@ import { button, element, hint, refill, whenChanged } from "../ui/dom.js";
 import { readingFields } from "../ui/reading-fields.js";
 import { type GridColumn, grid } from "../ui/results.js";
 import type { ColumnFacts } from "../worker/data/columns.js";
-import type { Survey } from "../worker/data/survey.js";
+import type { Summary } from "../worker/data/summary.js";
 import { columnEditor } from "./column-editor.js";
 import type { View } from "./result-view.js";
 
 const LAYOUT = Object.keys(LAYOUT_OPTIONS) as ReadingOption[];
 /** The grid has the block of this many columns that holds the open one. */
 const SHOWN_COLUMNS = 40;
-const LISTED_DOUBTS = 12;
+const LISTED_FAULTS = 12;
 
 export function tableView(page: Page): View {
   const editor = columnEditor(page);
@@ -36,10 +36,10 @@ export function tableView(page: Page): View {
     page.choose({ openColumn });
     editor.node.focus();
   }
-  const present = whenChanged((survey: Survey | null, opened: ColumnFacts | undefined) =>
+  const present = whenChanged((summary: Summary | null, opened: ColumnFacts | undefined) =>
     refill(
       results,
-      survey && opened ? [doubtsNote(page, survey, open), ...firstRows(survey, opened, open)] : [],
+      summary && opened ? [faultsNote(page, summary, open), ...firstRows(summary, opened, open)] : [],
     ),
   );
   const revealFault = whenChanged((fault: unknown) => {
@@ -53,46 +53,46 @@ export function tableView(page: Page): View {
     node: element("div", { className: "stack loose" }, results, editor.node, layout),
     show(isShown) {
       if (!isShown) return;
-      const { survey, surveying, source } = page;
-      const columns = survey?.columns ?? [];
+      const { summary, summaryJob, source } = page;
+      const columns = summary?.columns ?? [];
       const opened =
         columns.find(({ name }) => name === source.openColumn) ??
-        columns.find(({ doubt }) => doubt) ??
+        columns.find(({ fault }) => fault) ??
         columns[0];
-      present(survey, opened);
-      results.ariaBusy = String(surveying.isRunning);
-      editor.show(survey, opened);
-      layout.hidden = survey
-        ? survey.isParquet
-        : surveying.isRunning && Object.keys(source.reading.options).length === 0;
-      layoutFields.show(source.reading.options, surveying.fault, LAYOUT);
-      revealFault(surveying.fault);
+      present(summary, opened);
+      results.ariaBusy = String(summaryJob.isRunning);
+      editor.show(summary, opened);
+      layout.hidden = summary
+        ? summary.isParquet
+        : summaryJob.isRunning && Object.keys(source.reading.options).length === 0;
+      layoutFields.show(source.reading.options, summaryJob.fault, LAYOUT);
+      revealFault(summaryJob.fault);
     },
   };
 }
 
-function doubtsNote(page: Page, { columns }: Survey, onOpen: (name: string) => void): HTMLElement | false {
-  const doubts = columns.filter(({ doubt }) => doubt);
-  const links = doubts
-    .slice(0, LISTED_DOUBTS)
+function faultsNote(page: Page, { columns }: Summary, onOpen: (name: string) => void): HTMLElement | false {
+  const faulty = columns.filter(({ fault }) => fault);
+  const links = faulty
+    .slice(0, LISTED_FAULTS)
     .map(({ name }) => button(name, () => onOpen(name), { className: "small" }));
-  const invalid = doubts.filter(({ invalid }) => invalid.count > 0);
+  const invalid = faulty.filter(({ invalid }) => invalid.count > 0);
   const cellCount = invalid.reduce((sum, column) => sum + column.invalid.count, 0);
   function allowAll(): void {
     const names = invalid.map(({ name }) => name);
     page.choose({ reading: withColumnOption(page.source.reading, names, "onInvalid", "missing") });
   }
   return (
-    doubts.length > 0 &&
+    faulty.length > 0 &&
     element(
       "div",
       { className: "note stack" },
       element(
         "p",
         {},
-        `${counted(doubts.length, "column needs", "columns need")} an answer before models can use ${doubts.length > 1 ? "them" : "it"}:`,
+        `${counted(faulty.length, "column needs", "columns need")} an answer before models can use ${faulty.length > 1 ? "them" : "it"}:`,
       ),
-      element("div", { className: "actions" }, ...links, doubts.length > LISTED_DOUBTS ? "and more" : ""),
+      element("div", { className: "actions" }, ...links, faulty.length > LISTED_FAULTS ? "and more" : ""),
       invalid.length > 1
         ? element(
             "p",
@@ -106,17 +106,17 @@ function doubtsNote(page: Page, { columns }: Survey, onOpen: (name: string) => v
   );
 }
 
-function firstRows(survey: Survey, opened: ColumnFacts, onOpen: (name: string) => void): HTMLElement[] {
-  const { columns, target, rowCount, nested } = survey;
+function firstRows(summary: Summary, opened: ColumnFacts, onOpen: (name: string) => void): HTMLElement[] {
+  const { columns, target, rowCount, nested } = summary;
   const start = Math.floor(columns.indexOf(opened) / SHOWN_COLUMNS) * SHOWN_COLUMNS;
   const shown = columns.slice(start, start + SHOWN_COLUMNS).map((column, j): GridColumn => {
-    const { name, kind, cells, doubt } = column;
+    const { name, kind, cells, fault } = column;
     const heading = button(name, () => onOpen(name), {
       id: `heading-${j}`,
       ariaPressed: String(column === opened),
     });
     const words = describeKind(column) + (name === target ? ", target" : "");
-    heading.append(element("span", { className: doubt ? "hint doubt" : "hint" }, words));
+    heading.append(element("span", { className: fault ? "hint fault" : "hint" }, words));
     return { heading, cells, className: `${kind} ${column === opened ? "open" : ""}` };
   });
   const part =

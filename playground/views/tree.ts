@@ -2,7 +2,7 @@ import { counted } from "../../bindings/base/text.js";
 import type { Page } from "../page.js";
 import { button, element, hint } from "../ui/dom.js";
 import { numberField, sliderField } from "../ui/fields.js";
-import { cell, figures, tiles, verdict } from "../ui/results.js";
+import { cell, figures, scoreTiles, tiles } from "../ui/results.js";
 import type { FollowedRow } from "../worker/models/followed-row.js";
 import type { TreePicture } from "../worker/models/tree-picture.js";
 import { downloads } from "./downloads.js";
@@ -14,19 +14,19 @@ export function treeView(page: Page): View {
   const row = numberField("Follow row", (row) => page.set("tree", { row, branch: [] }));
   const open = (branch: readonly boolean[]): void => page.set("tree", { branch });
   const useAll = (): void => page.set("tree", { only: null, branch: [] });
-  const lane = page.quickLane;
+  const worker = page.quickWorker;
   return resultView(page, {
     name: "tree",
     heading: "Grow a tree",
     about:
       "A deeper tree fits its training rows better. See where it stops helping on the rows that it has not seen.",
-    lane,
+    worker,
     fields: [depth, row],
-    settle(settings, { problem, survey }) {
+    settle(settings, { problem, summary }) {
       depth.show(settings.depth, { min: 1, max: 20 });
-      row.show(settings.row, { min: 1, max: survey.rowCount, placeholder: "none" });
+      row.show(settings.row, { min: 1, max: summary.rowCount, placeholder: "none" });
       const only = settings.only?.filter((name) => problem.columns.includes(name));
-      const isBeyond = (settings.row ?? 0) > survey.rowCount;
+      const isBeyond = (settings.row ?? 0) > summary.rowCount;
       return { ...settings, only: only?.length ? only : null, row: isBeyond ? Number.NaN : settings.row };
     },
     present: (answer, { settings: { only, branch } }) => [
@@ -37,12 +37,12 @@ export function treeView(page: Page): View {
           `This tree has only the columns that Reduce kept: ${only.join(", ")}. `,
           button("Use all ticked columns", useAll, { className: "link" }),
         ),
-      ...verdict(answer),
+      ...scoreTiles(answer),
       !!answer.followed && followedRow(answer.followed),
       answer.trail.length > 0 && trail(answer.trail, (length) => open(branch.slice(0, length))),
       ...picture(answer, open),
     ],
-    extras: [downloads(page, lane, ["report", "model", "onnx"]), predictions(page, lane)],
+    extras: [downloads(page, worker, ["report", "model", "onnx"]), predictions(page, worker)],
   });
 }
 

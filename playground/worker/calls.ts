@@ -1,8 +1,8 @@
 // All that a worker can be asked, and the messages that carry a call.
 
 import type { Fault } from "../shared/fault.js";
-import { race } from "./benchmark/race.js";
-import { survey } from "./data/survey.js";
+import { runBenchmark } from "./benchmark/timings.js";
+import { summarise } from "./data/summary.js";
 import { showBoost, showForest } from "./models/ensembles.js";
 import { predict } from "./models/predict.js";
 import { showReduce } from "./models/reduce.js";
@@ -11,13 +11,13 @@ import { showSegment } from "./models/segment.js";
 import { showTree } from "./models/tree.js";
 
 export const CALLS = {
-  survey,
+  summary: summarise,
   tree: showTree,
   forest: showForest,
   boost: showBoost,
   reduce: showReduce,
   segment: showSegment,
-  benchmark: race,
+  benchmark: runBenchmark,
   save,
   predict,
 };

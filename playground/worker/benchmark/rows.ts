@@ -7,7 +7,7 @@ interface Rows {
   readonly y: Float64Array;
 }
 
-export interface RaceData {
+export interface BenchmarkData {
   readonly task: Task;
   readonly train: Rows;
   readonly test: Rows;
@@ -17,7 +17,7 @@ const GENERATED_ROWS = 10_000;
 const GENERATED_COLUMNS = 20;
 
 /** Two classes that depend on four columns of twenty, with noise. */
-export function generatedData(): RaceData {
+export function generatedData(): BenchmarkData {
   function draw(): Rows {
     const data = Float64Array.from(
       { length: GENERATED_ROWS * GENERATED_COLUMNS },
@@ -33,7 +33,7 @@ export function generatedData(): RaceData {
 }
 
 /** The chosen columns that the plain forest can take: those with no text and no missing values. */
-export function chosenData({ table, target: { task }, train, test }: Study): RaceData {
+export function chosenData({ table, target: { task }, train, test }: Study): BenchmarkData {
   const usable = table
     .select(train.X.names)
     .describe()

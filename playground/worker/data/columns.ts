@@ -25,7 +25,7 @@ export interface ColumnFacts {
   /** The first rows, with `null` for a missing value. */
   readonly cells: readonly (string | null)[];
   /** What the user must settle before the column can be used. */
-  readonly doubt: Fault | null;
+  readonly fault: Fault | null;
   readonly invalid: InvalidCells;
   readonly id?: Note & { readonly isLeftOut?: true };
 }
@@ -43,16 +43,16 @@ export function describeColumns(table: Table, { byColumn }: Reading): ColumnFact
     const missing = values.reduce((count, value) => count + Number(Number.isNaN(value)), 0);
     const invalid = invalidCells.get(name) ?? { count: 0, listed: [] };
     const isAllowed = invalid.count === 0 || byColumn.get(name)?.onInvalid === "missing";
-    const doubt = doubtOf(column) ?? (isAllowed ? null : invalidFault(column, invalid.count));
+    const fault = columnFault(column) ?? (isAllowed ? null : invalidFault(column, invalid.count));
     return {
       name,
-      kind: missing === values.length && !doubt ? "empty" : kindOf(column),
+      kind: missing === values.length && !fault ? "empty" : kindOf(column),
       missing,
       isContinuous: type !== "text" && new Set(values.subarray(0, 1000)).size > FEW_VALUES,
       cells: Array.from(values.subarray(0, SHOWN_ROWS), (_, row) => cellText(column, row)),
-      doubt,
+      fault,
       invalid,
-      id: doubt ? undefined : judgeId(column, false),
+      id: fault ? undefined : judgeId(column, false),
     };
   });
 }
@@ -67,7 +67,7 @@ function kindOf({ type, notation, unsettled }: Column): ColumnFacts["kind"] {
   return notation?.durations ? "duration" : type;
 }
 
-function doubtOf(column: Column): Fault | null {
+function columnFault(column: Column): Fault | null {
   try {
     checkFinite(column.name, settled(column).values);
     return null;

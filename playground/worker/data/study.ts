@@ -12,7 +12,7 @@ import { readTarget, type Target } from "./target.js";
 
 export const HELD_OUT = 0.25;
 
-export interface Part {
+export interface Subset {
   readonly X: Table;
   readonly y: TargetValues;
   /** Their positions in the file. */
@@ -23,8 +23,8 @@ export interface Study {
   /** The whole table, as it was read. */
   readonly table: Table;
   readonly target: Target;
-  readonly train: Part;
-  readonly test: Part;
+  readonly train: Subset;
+  readonly test: Subset;
 }
 
 const latest = new Latest<Study>();
@@ -37,7 +37,7 @@ export function prepare(problem: Problem, run: Run): Promise<Study> {
     const options = { testSize: HELD_OUT, stratify: target.task === "classification" };
     const split = trainTestSplit({ row: target.rows }, target.y, options);
     const columns = columnsOf(table.select(problem.columns));
-    const [train, test] = [split.trainRows, split.testRows].map((positions): Part => {
+    const [train, test] = [split.trainRows, split.testRows].map((positions): Subset => {
       const rows = takeRows(target.rows, positions);
       return { X: featuresAt(columns, rows), y: takeRows(target.y, positions) as TargetValues, rows };
     });

@@ -51,11 +51,11 @@ export async function readTarget(
     throw new Error(
       `The table has ${counted(rows.length, "row")} with a target. It takes ${LEAST_ROWS} to fit a model and score it.`,
     );
-  const { known, scale } = measure(takeColumn(column, rows));
+  const { known, scale } = asNumbers(takeColumn(column, rows));
   const cells = columnValues(known) as TargetValues;
   const task = given ?? (scale.write ? "regression" : chooseTask(known, cells, notes));
   if (task === "classification" && scale.write)
-    throw new Error(`${show(name)} holds times, which are no classes. Choose “numbers”.`);
+    throw new Error(`${show(name)} holds times, which are not classes. Choose “numbers”.`);
   if (task === "regression" && known.type === "text")
     throw new Error(
       `${show(name)} holds text, such as ${show(cells[0])}. Choose “classes”, or make its Type “number” in the Table view.`,
@@ -81,11 +81,12 @@ export function measureName({ column, scale }: Target): string {
 }
 
 /** Durations are minutes already. Dates become days from the first, so that errors and axes can be read. */
-function measure(column: Column): { known: Column; scale: Scale } {
+function asNumbers(column: Column): { known: Column; scale: Scale } {
   const times = timeScaleOf(column);
   if (!times) return { known: column, scale: { unit: "", since: "", write: null } };
   const { name, type, values } = column;
   const step = times.units.find((unit) => values.every((value) => times.isWhole(value, unit)));
+  // `write` cuts a time off at `step`, so adding half of one rounds it.
   const write = (value: number): string => times.write(value + (step ?? 0) / 2, step);
   if (type !== "date") return { known: column, scale: { unit: "minutes", since: "", write } };
   const first = Math.floor(values.reduce((a, b) => Math.min(a, b)) / DAY) * DAY;

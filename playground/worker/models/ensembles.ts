@@ -1,4 +1,4 @@
-// The forest and AutoBoost, which are judged and drawn alike.
+// The forest and AutoBoost, which are scored and drawn alike.
 
 import { SERIES } from "../../../addons/plot/draw/colors.js";
 import { type ChartOptions, plotImportances, plotPredictions, plotRoc } from "../../../addons/plot/index.js";
@@ -18,7 +18,7 @@ import { commonestFirst, prepare, type Study } from "../data/study.js";
 import { measureName } from "../data/target.js";
 import { Latest } from "../latest.js";
 import type { Run } from "../run.js";
-import { half, judge, type Outcome } from "./outcome.js";
+import { evaluate, half, type Outcome } from "./outcome.js";
 
 type Ensemble = Estimator & { readonly featureImportances: Float64Array };
 type Plot = (options: ChartOptions) => string;
@@ -34,12 +34,12 @@ const latest = { Forest: new Latest<Fitted>(), AutoBoost: new Latest<Fitted>() }
 export function fitForest({ problem, settings }: FitRequest<"forest">, run: Run): Promise<Fitted> {
   const Forest = problem.task === "regression" ? RandomForestRegressor : RandomForestClassifier;
   const forest = new Forest({ nEstimators: settings.trees, minSamplesLeaf: settings.leafRows ?? 1 });
-  return fitAndJudge(forest, "Forest", problem, run);
+  return fitAndEvaluate(forest, "Forest", problem, run);
 }
 
 export function fitBoost({ problem }: FitRequest<"boost">, run: Run): Promise<Fitted> {
   const model = problem.task === "regression" ? new AutoBoostRegressor() : new AutoBoostClassifier();
-  return fitAndJudge(model, "AutoBoost", problem, run);
+  return fitAndEvaluate(model, "AutoBoost", problem, run);
 }
 
 export async function showForest(request: ShowRequest<"forest">, run: Run): Promise<Outcome> {
@@ -50,7 +50,7 @@ export async function showBoost(request: ShowRequest<"boost">, run: Run): Promis
   return (await fitBoost(request, run)).show(request.frame);
 }
 
-function fitAndJudge(
+function fitAndEvaluate(
   model: Ensemble,
   name: keyof typeof latest,
   problem: Problem,
@@ -62,7 +62,7 @@ function fitAndJudge(
     await model.fitAsync(study.train.X, study.train.y, run.step("Fitting"));
     const time = { name: "Time to fit", value: formatTime(performance.now() - started) };
     run.step("Scoring");
-    const { tiles, warning } = judge(model, study);
+    const { tiles, warning } = evaluate(model, study);
     const plots: Plot[] = [...heldOutPlots(model, name, study), (options) => plotImportances(model, options)];
     const show = (frame: Frame): Outcome => ({
       tiles: [...tiles, time],

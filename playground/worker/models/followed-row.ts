@@ -29,7 +29,7 @@ export function followRow(tree: Tree, { table, target, train, test }: Study, num
   const position = number - 1;
   const row = table.take([position]).select(train.X.names);
   const [prediction] = tree.predict(row);
-  const chance = tree instanceof DecisionTreeClassifier && Math.max(...tree.predictProba(row).row(0));
+  const share = tree instanceof DecisionTreeClassifier && Math.max(...tree.predictProba(row).row(0));
   const role = test.rows.includes(position)
     ? "was held out"
     : train.rows.includes(position)
@@ -45,7 +45,7 @@ export function followRow(tree: Tree, { table, target, train, test }: Study, num
       {
         name: `Predicted ${target.column.name}`,
         value: writePrediction(target, prediction),
-        detail: chance ? `${formatShare(chance)} of its leaf` : undefined,
+        detail: share ? `${formatShare(share)} of its leaf` : undefined,
       },
       { name: `Actual ${target.column.name}`, value: cellText(target.column, position) ?? "missing" },
     ],

@@ -13,12 +13,12 @@ export interface Tile {
   readonly detail?: string;
 }
 
-export interface Verdict {
+export interface Evaluation {
   readonly tiles: readonly Tile[];
   readonly warning?: string;
 }
 
-export interface Outcome extends Verdict {
+export interface Outcome extends Evaluation {
   /** SVG, in which users' text is escaped. */
   readonly figures: readonly string[];
 }
@@ -29,7 +29,7 @@ const PAIR_WIDTH = 860;
 /** The gap between two plots, and their borders. */
 const PAIR_GAP = 16;
 
-export function judge(model: Estimator, { target, train, test }: Study): Verdict {
+export function evaluate(model: Estimator, { target, train, test }: Study): Evaluation {
   const { guess, scores } = scoreWithBaseline(model, train.y, test, target.classes);
   const score = (key: string): Score | undefined => scores.find((each) => each.key === key);
   const shown = [score("accuracy"), score("rocAuc") ?? score("balancedAccuracy"), score("r2"), score("mae")];

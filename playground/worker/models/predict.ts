@@ -47,19 +47,22 @@ export async function predict(request: PredictRequest, run: Run): Promise<Predic
   const table = hasNames(read) ? read : withTrainingNames(read, study);
   run.step("Predicting");
   const predicted: readonly unknown[] = Array.from<unknown>((model as Estimator).predict(table));
-  const hasChances = target.classes.length > 0 && target.classes.length <= MOST_CLASSES;
-  const chances = hasChances ? (model as Classifier).predictProba(table) : null;
+  const hasProbabilities = target.classes.length > 0 && target.classes.length <= MOST_CLASSES;
+  const probabilities = hasProbabilities ? (model as Classifier).predictProba(table) : null;
 
   const prediction = {
     name: "prediction",
     cells: target.scale.write ? predicted.map((value) => writePrediction(target, value)) : predicted,
   };
-  const probabilities =
-    chances?.classes.map((label) => ({ name: `probability_${label}`, cells: chances.forClass(label) })) ?? [];
+  const classColumns =
+    probabilities?.classes.map((label) => ({
+      name: `probability_${label}`,
+      cells: probabilities.forClass(label),
+    })) ?? [];
   const own = everyColumn(table);
   const copied = withFreeNames(
     own.map((column) => ({ name: column.name, cells: cellsOf(column) })),
-    [prediction, ...probabilities],
+    [prediction, ...classColumns],
   );
   const shown = (name: string, text: (row: number) => string | null) => ({
     name,
@@ -69,10 +72,12 @@ export async function predict(request: PredictRequest, run: Run): Promise<Predic
     rowCount: table.rowCount,
     preview: [
       shown("prediction", (row) => writePrediction(target, predicted[row])),
-      ...(chances ? [shown("its probability", (row) => formatShare(Math.max(...chances.row(row))))] : []),
+      ...(probabilities
+        ? [shown("its probability", (row) => formatShare(Math.max(...probabilities.row(row))))]
+        : []),
       ...own.slice(0, SHOWN_COLUMNS).map((column) => shown(column.name, (row) => cellText(column, row))),
     ],
-    csv: csvOf([prediction, ...copied, ...probabilities], table.rowCount),
+    csv: csvOf([prediction, ...copied, ...classColumns], table.rowCount),
   };
 }
 

@@ -5,7 +5,7 @@ import type { FitRequest, ShowRequest } from "../../shared/requests.js";
 import { commonestFirst, prepare, type Study } from "../data/study.js";
 import { Latest } from "../latest.js";
 import type { Run } from "../run.js";
-import { half, judge, type Outcome, type Verdict, whole } from "./outcome.js";
+import { type Evaluation, evaluate, half, type Outcome, whole } from "./outcome.js";
 
 export interface ReduceOutcome extends Outcome {
   /** Each with the share of the folds that chose it too. */
@@ -18,7 +18,7 @@ const LEAST_ROWS = 10;
 const SMOTE_ROWS = 8;
 
 const latestSearch = new Latest<FeatureSelector>();
-const latest = new Latest<{ model: FeatureSelector; study: Study; verdict: Verdict }>();
+const latest = new Latest<{ model: FeatureSelector; study: Study; evaluation: Evaluation }>();
 
 export function fitReduce({ problem, settings }: FitRequest<"reduce">, run: Run) {
   return latest.get([problem, settings], async () => {
@@ -38,7 +38,7 @@ export function fitReduce({ problem, settings }: FitRequest<"reduce">, run: Run)
     });
     run.step("Scoring");
     const model = count === null ? search : search.withCount(count, X, y);
-    return { model, study, verdict: judge(model, study) };
+    return { model, study, evaluation: evaluate(model, study) };
   });
 }
 
@@ -52,10 +52,10 @@ function checkRarest(labels: readonly Label[]): void {
 }
 
 export async function showReduce(request: ShowRequest<"reduce">, run: Run): Promise<ReduceOutcome> {
-  const { model, verdict } = await fitReduce(request, run);
+  const { model, evaluation } = await fitReduce(request, run);
   const { frame } = request;
   return {
-    ...verdict,
+    ...evaluation,
     kept: model.stability.slice(0, model.selected.length),
     figures: [
       // The subtitle names the kept columns, which the view lists above the plot.

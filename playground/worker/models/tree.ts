@@ -5,14 +5,14 @@ import { prepare, type Study } from "../data/study.js";
 import { Latest } from "../latest.js";
 import type { Run } from "../run.js";
 import { type FollowedRow, followRow } from "./followed-row.js";
-import { formatScore, judge, type Outcome, type Verdict } from "./outcome.js";
+import { type Evaluation, evaluate, formatScore, type Outcome } from "./outcome.js";
 import { drawTree, type Tree, type TreePicture } from "./tree-picture.js";
 
 export interface TreeOutcome extends Outcome, TreePicture {
   readonly followed: FollowedRow | null;
 }
 
-const latest = new Latest<{ model: Tree; study: Study; verdict: Verdict }>();
+const latest = new Latest<{ model: Tree; study: Study; evaluation: Evaluation }>();
 
 export function fitTree({ problem, settings: { depth, only } }: FitRequest<"tree">, run: Run) {
   return latest.get([problem, depth, only], async () => {
@@ -21,7 +21,7 @@ export function fitTree({ problem, settings: { depth, only } }: FitRequest<"tree
     const isRegression = problem.task === "regression";
     const model = new (isRegression ? DecisionTreeRegressor : DecisionTreeClassifier)({ maxDepth: depth });
     await model.fitAsync(X, y, { signal: run.step("Growing the tree").signal });
-    const { tiles, warning } = judge(model, study);
+    const { tiles, warning } = evaluate(model, study);
     const own = [
       {
         name: isRegression ? "Training R²" : "Training accuracy",
@@ -30,14 +30,14 @@ export function fitTree({ problem, settings: { depth, only } }: FitRequest<"tree
       },
       { name: "Leaves", value: grouped(model.getNLeaves()) },
     ];
-    return { model, study, verdict: { tiles: [...tiles, ...own], warning } };
+    return { model, study, evaluation: { tiles: [...tiles, ...own], warning } };
   });
 }
 
 export async function showTree(request: ShowRequest<"tree">, run: Run): Promise<TreeOutcome> {
-  const { model, study, verdict } = await fitTree(request, run);
+  const { model, study, evaluation } = await fitTree(request, run);
   const { row, branch } = request.settings;
   const followed = row === null ? null : followRow(model, study, row);
   const highlight = row === null ? null : study.table.take([row - 1]);
-  return { ...verdict, ...drawTree(model, study.target, { branch, highlight }, request.frame), followed };
+  return { ...evaluation, ...drawTree(model, study.target, { branch, highlight }, request.frame), followed };
 }

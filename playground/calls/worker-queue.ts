@@ -9,7 +9,7 @@ const SCRIPT = URL.createObjectURL(
 );
 
 /** A worker, and the calls that wait for it. Each takes 4 GiB of the 16 GiB of addresses that iOS gives a page, so three is the most. */
-export class Lane {
+export class WorkerQueue {
   #worker: Worker | undefined;
   #last: Promise<unknown> = Promise.resolve();
   /** That of the call that the worker is on. */

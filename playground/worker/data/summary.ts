@@ -15,13 +15,13 @@ import { everyColumn, readTable } from "./table.js";
 import { readTarget } from "./target.js";
 
 /** `null` leaves a choice to the data. */
-export interface SurveyRequest {
+export interface SummaryRequest {
   readonly reading: Reading;
   readonly target: string | null;
   readonly task: Task | null;
 }
 
-export interface Survey {
+export interface Summary {
   readonly rowCount: number;
   readonly isParquet: boolean;
   readonly nested: readonly string[];
@@ -43,25 +43,25 @@ export interface TargetFacts {
 
 const latestColumns = new Latest<ColumnFacts[]>();
 
-export async function survey(request: SurveyRequest, run: Run): Promise<Survey> {
+export async function summarise(request: SummaryRequest, run: Run): Promise<Summary> {
   const { table, isParquet, nested } = await readTable(request.reading, run);
   run.step("Checking the columns");
   const columns = await latestColumns.get(request.reading, () => describeColumns(table, request.reading));
   const target = request.target ?? columns.findLast(({ kind }) => kind !== "empty")?.name ?? table.names[0];
-  let facts: Survey["facts"];
+  let facts: Summary["facts"];
   try {
-    facts = await judgeTarget(table, columns, target, request);
+    facts = await describeTarget(table, columns, target, request);
   } catch (error) {
     facts = faultOf(error).message;
   }
   return { rowCount: table.rowCount, isParquet, nested, columns, target, facts };
 }
 
-async function judgeTarget(
+async function describeTarget(
   table: Table,
   columns: readonly ColumnFacts[],
   name: string,
-  request: SurveyRequest,
+  request: SummaryRequest,
 ): Promise<TargetFacts> {
   if (columns.length < 2)
     throw new Error(
@@ -69,9 +69,9 @@ async function judgeTarget(
     );
   const own = columns.find((column) => column.name === name);
   if (!own) throw new Error(`The table no longer has a column ${show(name)}. Choose another target.`);
-  if (own.doubt) throw new Error(`${show(name)} waits for your answer in the Table view.`);
+  if (own.fault) throw new Error(`${show(name)} waits for your answer in the Table view.`);
   const { task, rows, y, classes, notes } = await readTarget(table, request.reading, name, request.task);
-  const others = everyColumn(table).filter((_, j) => columns[j] !== own && !columns[j].doubt);
+  const others = everyColumn(table).filter((_, j) => columns[j] !== own && !columns[j].fault);
   const testCount = Math.ceil(HELD_OUT * rows.length);
   return {
     task,

@@ -11,18 +11,18 @@ import type { FitRequest } from "../../shared/requests.js";
 import { prepare } from "../data/study.js";
 import { formatScore } from "../models/outcome.js";
 import type { Run } from "../run.js";
-import { chosenData, generatedData, type RaceData } from "./rows.js";
+import { type BenchmarkData, chosenData, generatedData } from "./rows.js";
 
 /** Times are in milliseconds. */
-interface Standing {
+interface Timing {
   readonly fit: number;
   readonly predict: number;
   readonly score: string;
 }
 
-export interface Standings {
-  readonly plain: Standing;
-  readonly coppice: Standing;
+export interface Timings {
+  readonly plain: Timing;
+  readonly coppice: Timing;
   readonly fitOnAllCores: number;
   readonly scoreName: string;
   readonly trainShape: readonly [rows: number, columns: number];
@@ -34,12 +34,19 @@ const ROUNDS = 3;
 /** A quicker step is repeated for this long, since a browser's clock is coarse. */
 const LEAST_MILLISECONDS = 100;
 
-export async function race({ problem, settings }: FitRequest<"benchmark">, run: Run): Promise<Standings> {
+export async function runBenchmark(
+  { problem, settings }: FitRequest<"benchmark">,
+  run: Run,
+): Promise<Timings> {
   const data = settings.isGenerated ? generatedData() : chosenData(await prepare(problem, run));
   return timeBoth(data, settings.trees, run);
 }
 
-async function timeBoth({ task, train, test }: RaceData, nEstimators: number, run: Run): Promise<Standings> {
+async function timeBoth(
+  { task, train, test }: BenchmarkData,
+  nEstimators: number,
+  run: Run,
+): Promise<Timings> {
   const Forest = task === "classification" ? RandomForestClassifier : RandomForestRegressor;
   const forest = new Forest({ nEstimators });
   let plain = fitPlainForest(train.X, train.y, { task, nEstimators: 1 });
