@@ -51,6 +51,7 @@ export class ParquetFile {
         return plan;
       });
       const names = children.map(({ element }) => element.name);
+      if (names.some((name) => typeof name !== "string")) throw new Error("a column has no name");
       const compressors = await compressorsFor(metadata);
       return new ParquetFile(names, plans, await parquetScan({ file, metadata, compressors, utf8: false }));
     });
@@ -115,6 +116,8 @@ export class ParquetFile {
       if (values.length !== range.rowEnd - range.rowStart) throw new Error("some of its values are absent");
       for (let i = 0; i < values.length; i++) {
         const value = values[i];
+        // A missing value is null. This one points past the end of its dictionary.
+        if (value === undefined) throw new Error("some of its values are absent");
         cells[row++] = value === null || !plan.convert ? value : plan.convert(value as never);
       }
     }

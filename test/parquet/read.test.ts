@@ -101,6 +101,16 @@ describe("it refuses", () => {
       await expectRejection(readParquet(bytes), "INVALID_INPUT", "not a whole Parquet file");
     }
   });
+
+  test("a column whose name is lost, and a value that its dictionary lacks", async () => {
+    const [nameless, sales] = ["empty", "sales-none"].map((name) => readFileSync(pathOf(name)));
+    // The byte before a name's length says which field follows.
+    nameless[nameless.indexOf("city") - 2] += 0x70;
+    await expectRejection(readParquet(nameless), "INVALID_INPUT", "a column has no name");
+    // The three cities take two bits each, so this byte is four times a fourth city.
+    sales[sales.indexOf("Graz") + 50] = 0xff;
+    await expectRejection(readParquet(sales), "INVALID_INPUT", '"city"', "absent");
+  });
 });
 
 test("a damaged file gives a table or a CoppiceError", async () => {
