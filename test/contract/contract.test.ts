@@ -2,10 +2,11 @@ import { tableFromArrays } from "apache-arrow";
 import { from as arqueroFrom } from "arquero";
 import { CoppiceError, exportText, loadModel, Matrix, saveModel, Table } from "coppice";
 import { describe, expect, test } from "vitest";
-import { expectClose, expectError } from "../support/expect";
+import { expectClose, expectError, expectRejection } from "../support/expect";
 import { times } from "../support/random";
 import { exemption } from "./exemptions";
-import { getters, numbersIn, plain } from "./observe";
+import { EXPORTS } from "./exports";
+import { getters, numbersIn, plain, scribble } from "./observe";
 import { KINDS, SUBJECTS } from "./subjects";
 
 const bytesOf = (model) => Buffer.from(saveModel(model)).toString("base64");
@@ -13,17 +14,9 @@ const columnsOf = (X, make = (cells) => cells) =>
   Object.fromEntries(Object.keys(X[0]).map((name) => [name, make(X.map((row) => row[name]))]));
 const withCell = (X, row, name, cell) => X.with(row, { ...X[row], [name]: cell });
 
-/** Overwrites every array that can be reached from `value` and is not frozen. */
-function scribble(value) {
-  if (typeof value !== "object" || value === null) return;
-  if (ArrayBuffer.isView(value)) return void value.fill(7);
-  const parts = value instanceof Table ? value.names.map((name) => value.column(name)) : Object.values(value);
-  for (const part of [...parts, ...Object.values(getters(value))]) scribble(part);
-  if (Array.isArray(value) && !Object.isFrozen(value)) value.fill(7);
-}
-
 test("every exported component is under contract", () => {
-  expect([...new Set(SUBJECTS.map(({ kind }) => kind))].sort()).toEqual(KINDS);
+  const kinds = Object.keys(EXPORTS).filter((name) => "clone" in (EXPORTS[name].prototype ?? {}));
+  expect(KINDS).toEqual(kinds.sort());
 });
 
 describe.each(SUBJECTS)("$title", (subject) => {
@@ -245,6 +238,15 @@ describe.each(SUBJECTS)("$title", (subject) => {
   clause("workers", "fitAsync gives the model that fit gives", async () => {
     expect(bytesOf(await make().fitAsync(X, y, { threads: 2 }))).toBe(bytesOf(fitted()));
   });
+
+  if (!exemption(subject, "target")) {
+    clause("workers", "fitAsync refuses a target that no worker could be sent", async () => {
+      const circle = [];
+      circle.push(circle, circle);
+      for (const cell of [circle, Symbol("odd"), () => 1])
+        await expectRejection(make().fitAsync(X, y.with(41, cell)), "INVALID_TARGET", "row 41");
+    });
+  }
 
   test("bad options are refused", () => {
     expectError(() => make({ noSuchOption: 1 }), "INVALID_OPTION");

@@ -27,6 +27,7 @@ export function plain(value) {
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "number")
     return Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : `${value}`;
+  if (typeof value === "function") return undefined;
   if (typeof value !== "object" || value === null) return value;
   if (value instanceof Date) return value.toJSON();
   if (value instanceof Matrix) return plain(value.toArray());
@@ -45,4 +46,13 @@ export function numbersIn(result) {
   return Object.values(
     result instanceof Matrix || result instanceof Table ? result.toJSON() : result,
   ).flatMap(numbersIn);
+}
+
+/** Overwrites every array that can be reached from `value` and is not frozen. */
+export function scribble(value) {
+  if (typeof value !== "object" || value === null) return;
+  if (ArrayBuffer.isView(value)) return void value.fill(7);
+  const parts = value instanceof Table ? value.names.map((name) => value.column(name)) : Object.values(value);
+  for (const part of [...parts, ...Object.values(getters(value))]) scribble(part);
+  if (Array.isArray(value) && !Object.isFrozen(value)) value.fill(7);
 }

@@ -6,11 +6,6 @@ import { seeded, times } from "../support/random";
 
 const EXPORTS = { ...coppice };
 
-/** The names of the exported classes that can be cloned and saved. */
-export const KINDS = Object.keys(EXPORTS)
-  .filter((name) => "clone" in (EXPORTS[name].prototype ?? {}))
-  .sort();
-
 const CLASSES = { two: ["no", "yes"], three: ["low", "mid", "top"] };
 
 /** Records with every type of column, or with `isNumeric` plain numbers, and a target of the given sort. */
@@ -172,6 +167,8 @@ export const SUBJECTS = Object.entries(CASES).map(([title, { target, columns, ..
   const fitted = ({ X, y } = data()) => rest.train(make(), X, y);
   return { ...rest, title, kind, target, make, data, fitted };
 });
+
+export const KINDS = [...new Set(SUBJECTS.map(({ kind }) => kind))].sort();
 
 export function subject(title) {
   return SUBJECTS.find((each) => each.title === title);

@@ -1,8 +1,13 @@
 import { DecisionTreeRegressor, KFold, LogisticRegression, SMOTE, StandardScaler } from "coppice";
 import fc from "fast-check";
+import { expect } from "vitest";
+import { exemption } from "../contract/exemptions";
+import { EXPORTS } from "../contract/exports";
+import { plain } from "../contract/observe";
 import { SUBJECTS, subject } from "../contract/subjects";
+import { answersOf, isServed } from "../predictor/answers";
 import { seeded, times } from "../support/random";
-import { attempt, fuzz, index, pick, REFUSED } from "./support";
+import { attempt, attemptAsync, fuzz, index, pick, REFUSED } from "./support";
 import { use } from "./uses";
 import { VALUES } from "./values";
 
@@ -70,24 +75,66 @@ function configure(model, changes) {
   }, model);
 }
 
+function setUp({ title, changes, seed, rowCount, columns, weights, target }) {
+  const { make, data } = subject(title);
+  const random = seeded(seed);
+  const given = data({ seed, rowCount });
+  const X = given.X.map((row) =>
+    Object.fromEntries(
+      Object.entries(row).map(([name, cell], j) => [name, COLUMNS[columns[j]](random, cell)]),
+    ),
+  );
+  const sampleWeight = WEIGHTS[weights] && times(rowCount, () => WEIGHTS[weights](random));
+  return { unfitted: configure(make(), changes), X, y: TARGETS[target](given.y), sampleWeight };
+}
+
+fuzz("any options on any awkward table give a working model or a CoppiceError", 500, trial, (input) => {
+  const { train, apply } = subject(input.title);
+  const { unfitted, X, y, sampleWeight } = setUp(input);
+  const model = attempt(() => train(unfitted, X, y, { sampleWeight }));
+  if (model === REFUSED || attempt(() => apply(model, X, y)) === REFUSED) return false;
+  use(model, X.slice(0, 12), y.slice(0, 12));
+  return true;
+});
+
 fuzz(
-  "any options on any awkward table give a working model or a CoppiceError",
-  500,
-  trial,
-  ({ title, changes, seed, rowCount, columns, weights, target }) => {
-    const { make, data, train, apply } = subject(title);
-    const random = seeded(seed);
-    const given = data({ seed, rowCount });
-    const X = given.X.map((row) =>
-      Object.fromEntries(
-        Object.entries(row).map(([name, cell], j) => [name, COLUMNS[columns[j]](random, cell)]),
-      ),
+  "workers and a predictor give what this thread gives, or refuse too, and the report is sound",
+  12,
+  trial.filter(({ title }) => !exemption({ title }, "workers")),
+  async (input) => {
+    const { unfitted, X, y, sampleWeight } = setUp(input);
+    const both = async (sync, async) => {
+      const result = attempt(sync);
+      expect(plain(await attemptAsync(async))).toEqual(plain(result));
+      return result;
+    };
+    const model = await both(
+      () => unfitted.clone().fit(X, y, { sampleWeight }),
+      () => unfitted.clone().fitAsync(X, y, { sampleWeight }),
     );
-    const y = TARGETS[target](given.y);
-    const sampleWeight = WEIGHTS[weights] && times(rowCount, () => WEIGHTS[weights](random));
-    const model = attempt(() => train(configure(make(), changes), X, y, { sampleWeight }));
-    if (model === REFUSED || attempt(() => apply(model, X, y)) === REFUSED) return false;
-    use(model, X.slice(0, 12), y.slice(0, 12));
+    if (model === REFUSED) return false;
+    if (!model.predict) return true;
+    const [rows, truth] = [X.slice(0, 12), y.slice(0, 12)];
+    const chosen = { class: model.task === "classification" ? model.classes[0] : null };
+    await both(
+      () => model.predict(rows),
+      () => model.predictAsync(rows),
+    );
+    for (const [name, ...given] of [
+      ["shapValues", model, rows, chosen],
+      ["permutationImportance", model, rows, truth, { nRepeats: 1 }],
+      ["crossValPredict", unfitted, X, y, { cv: 2, sampleWeight }],
+    ]) {
+      await both(
+        () => EXPORTS[name](...given),
+        () => EXPORTS[`${name}Async`](...given),
+      );
+    }
+    if (isServed(model)) {
+      const predictor = EXPORTS.loadPredictor(EXPORTS.saveModel(model, { compact: true }));
+      expect(answersOf(predictor, rows)).toEqual(answersOf(model, rows));
+    }
+    expect(String(attempt(() => EXPORTS.modelReport(model, X, y)))).not.toMatch(/\b(NaN|undefined)\b/);
     return true;
   },
 );

@@ -1,4 +1,4 @@
-// COPPICE_FUZZ multiplies the number of runs.
+// COPPICE_FUZZ multiplies the number of runs, and COPPICE_SEED gives other inputs.
 
 import { CoppiceError } from "coppice";
 import fc from "fast-check";
@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { numbersIn } from "../contract/observe";
 
 const SCALE = Number(process.env.COPPICE_FUZZ ?? 1);
+const SEED = Number(process.env.COPPICE_SEED ?? 7);
 
 export const REFUSED = Symbol("refused");
 
@@ -18,13 +19,27 @@ export const NUMBERS = [
   ...[2 ** 31 - 1, 2 ** 31, 2 ** 53, 1e50, 1e100, 1e308, -1e308, Infinity, -Infinity, Number.NaN],
 ];
 
-/** What `action` returns, or `REFUSED` for a CoppiceError. Small input never excuses running out of memory. */
+/** Small input never excuses running out of memory, and a worker that fails has met a fault. */
+function refusal(error) {
+  if (error instanceof CoppiceError && !["OUT_OF_MEMORY", "WORKER_FAILED"].includes(error.code))
+    return REFUSED;
+  throw error;
+}
+
+/** What `action` returns, or `REFUSED` for a CoppiceError. */
 export function attempt(action) {
   try {
     return action();
   } catch (error) {
-    if (error instanceof CoppiceError && error.code !== "OUT_OF_MEMORY") return REFUSED;
-    throw error;
+    return refusal(error);
+  }
+}
+
+export async function attemptAsync(action) {
+  try {
+    return await action();
+  } catch (error) {
+    return refusal(error);
   }
 }
 
@@ -57,10 +72,10 @@ export function fuzz(title, runs, arbitrary, isAccepted, { isOftenRefused = fals
   test(title, { timeout: 60_000 * SCALE }, async ({ annotate }) => {
     const numRuns = runs * SCALE;
     let accepted = 0;
-    const property = fc.property(arbitrary, (input) => {
-      accepted += Number(isAccepted(input));
+    const property = fc.asyncProperty(arbitrary, async (input) => {
+      if (await isAccepted(input)) accepted++;
     });
-    fc.assert(property, { seed: 7, numRuns });
+    await fc.assert(property, { seed: SEED, numRuns });
     await annotate(`${numRuns} runs: ${accepted} results and ${numRuns - accepted} refusals`);
     // Input that is always refused would test the checks and nothing behind them.
     expect(accepted / numRuns).toBeGreaterThan(0.05);

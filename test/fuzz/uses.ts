@@ -17,7 +17,9 @@ export function use(model, X, y) {
   const finiteResults = {
     importances: () => model.featureImportances,
     transform: () => model.transform?.(model.kind === "LabelEncoder" ? y : X),
-    points: () => model.predictPoints?.(X),
+    points: () => [model.predictPoints?.(X), model.pointsByColumn?.(X), model.reasons?.(X)],
+    stages: () => [model.stagedPredict?.(X).next().value, model.stagedPredictProba?.(X).next().value],
+    intervals: () => model.predictInterval?.(X, { coverage: 0.5 }),
     resample: () => model.fitResample?.(X, y),
     shap: () => shapValues(model, X, chosen),
     "shap with a background": () => shapValues(model, X, { ...chosen, background: X.slice(0, 2) }),

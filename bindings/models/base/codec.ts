@@ -21,15 +21,23 @@ type Tagged =
   | { problem: unknown }
   | { model: unknown };
 
-/** The message for `value`, or `undefined` if it holds a function or a class of the user's. */
+/** No model nests this deep, but a cell of `y` that contains itself does. */
+const MAX_DEPTH = 200;
+
+/** The message for `value`, or `undefined` if it holds a function, a symbol, a cycle or a class of the user's. */
 export function pack(value: unknown): unknown {
-  let holdsCode = false;
+  let isSendable = true;
+  let depth = 0;
   function convert(item: unknown): unknown {
-    if (typeof item === "function") holdsCode = true;
+    if (typeof item === "function" || typeof item === "symbol" || depth > MAX_DEPTH) isSendable = false;
+    if (!isSendable) return null;
     if (item instanceof Joined) return concatenate(item.parts);
     if (typeof item !== "object" || item === null || ArrayBuffer.isView(item) || item instanceof Date)
       return item;
-    return Array.isArray(item) ? item.map(convert) : tag(item);
+    depth++;
+    const converted = Array.isArray(item) ? item.map(convert) : tag(item);
+    depth--;
+    return converted;
   }
   function tag(item: object): Tagged | null {
     if (item instanceof Table) return { table: [columnsOf(item), item.rowCount, hasNames(item)] };
@@ -37,11 +45,11 @@ export function pack(value: unknown): unknown {
     if (item instanceof EncodedProblem) return { problem: convert([item.table.table, item.parts]) };
     if (isBuiltIn(item)) return { model: convert(item[SNAPSHOT]()) };
     if (isPlainObject(item)) return { record: mapValues(item, convert) };
-    holdsCode = true;
+    isSendable = false;
     return null;
   }
   const message = convert(value);
-  return holdsCode ? undefined : message;
+  return isSendable ? message : undefined;
 }
 
 /** Only a worker is sent models, so only it passes `classes`. */
