@@ -1,14 +1,21 @@
-// A call of every public function and class, on a made-up table of any shape.
+// A call of every public function, class and method, on a made-up table of any shape. A call's title starts with the
+// export that it times. test/hard-use/every-call.test.ts checks that none is left out.
 
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import * as csv from "../addons/csv/index.js";
 import * as importers from "../addons/import/index.js";
 import * as onnx from "../addons/onnx/index.js";
+import { readParquet } from "../addons/parquet/index.js";
 import * as plot from "../addons/plot/index.js";
 import * as predict from "../addons/predict/index.js";
+import { fitFiles } from "../addons/queue/index.js";
 import * as sql from "../addons/sql/index.js";
 import { Random } from "../bindings/base/random.js";
 import * as c from "../bindings/index.js";
 import { lightgbmFile, xgboostFile } from "./booster-files.js";
+import { parquetFile } from "./parquet-file.js";
 
 export interface Shape {
   readonly rows: number;
@@ -20,7 +27,7 @@ export interface Shape {
 type Powers = Partial<Record<keyof Shape, number>>;
 
 export interface Call {
-  /** Does what is not to be timed, and returns what is. */
+  /** Does what is not to be timed, and returns what is. That may give a promise. */
   readonly prepare: () => () => unknown;
   readonly powers: Powers;
 }
@@ -30,8 +37,13 @@ const TABLE = { rows: 1, columns: 1 };
 const LABELS = { rows: 1, classes: 1 };
 const ALL = { rows: 1, columns: 1, classes: 1 };
 
-/** These take no table, or are timed through their twin or their maker. */
-const SIZELESS = /^(CoppiceError|LIMITS|setWasmModule|.*Async|Imported.*)$/;
+/** The path of a file with this content, which is removed when the process ends. */
+function temporaryFile(content: string): string {
+  const folder = mkdtempSync(join(tmpdir(), "coppice-"));
+  process.once("exit", () => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "table.csv"), content);
+  return join(folder, "table.csv");
+}
 
 function makeData({ rows, columns, classes }: Shape): {
   X: c.Table;
@@ -69,6 +81,8 @@ export function callsOn(shape: Shape): Record<string, Call> {
     new c.RandomForestClassifier({ ...few, maxDepth: 6, firstTree }).fit(X, y);
   const selector = new c.FeatureSelector({ ranker: new c.RandomForestClassifier(few), cv: 2, maxSteps: 5 });
   const logistic = new c.LogisticRegression();
+  const booster = new c.HistGradientBoostingClassifier({ maxIter: 2 });
+  const search = new c.GridSearchCV({ estimator: stump, paramGrid: { maxDepth: [1, 2] }, cv: 2 });
   const estimators: c.Estimator[] = [
     new c.DecisionTreeClassifier(),
     new c.DecisionTreeRegressor(),
@@ -76,7 +90,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
     new c.RandomForestRegressor(few),
     new c.ExtraTreesClassifier(few),
     new c.ExtraTreesRegressor(few),
-    new c.HistGradientBoostingClassifier({ maxIter: 2 }),
+    booster,
     new c.HistGradientBoostingRegressor({ maxIter: 5 }),
     new c.AutoBoostClassifier(),
     new c.AutoBoostRegressor(),
@@ -86,7 +100,7 @@ export function callsOn(shape: Shape): Record<string, Call> {
     new c.SegmentedClassifier({ by: 1, nBins: 2, cv: 2, estimator: stump }),
     new c.SegmentedRegressor({ by: 1, nBins: 2, cv: 2 }),
     selector,
-    new c.GridSearchCV({ estimator: stump, paramGrid: { maxDepth: [1, 2] }, cv: 2 }),
+    search,
     new c.RandomizedSearchCV({
       estimator: stump,
       paramDistributions: { maxDepth: [1, 2, 3] },
@@ -101,6 +115,19 @@ export function callsOn(shape: Shape): Record<string, Call> {
     const truth = isRegressor ? target : y;
     add(model.kind, isRegressor ? TABLE : ALL, () => model.clone().fit(X, truth).score(X, truth));
   }
+  // One model for each way onto workers: kernels on shared memory, a leader with helpers, one task, and whole fits.
+  for (const model of [new c.RandomForestClassifier(few), booster, logistic, search]) {
+    add(`${model.kind}, on workers`, ALL, async () => {
+      const fitted = await model.clone().fitAsync(X, y);
+      return [await fitted.predictAsync(X), await fitted.predictProbaAsync(X)];
+    });
+  }
+  after(
+    "HistGradientBoostingClassifier, by round",
+    ALL,
+    () => booster.clone().fit(X, y),
+    (model) => [[...model.stagedPredict(X)], [...model.stagedPredictProba(X)], model.decisionFunction(X)],
+  );
   for (const model of [new c.StandardScaler(), new c.SimpleImputer({ strategy: "median" })])
     add(model.kind, TABLE, () => model.clone().fitTransform(X));
   after(
@@ -118,14 +145,18 @@ export function callsOn(shape: Shape): Record<string, Call> {
   add("TreeBinner, optimal", LABELS, () =>
     new c.TreeBinner({ task: "classification", method: "optimal" }).fit(x, y),
   );
-  add("Scorecard", TABLE, () => {
-    const card = new c.Scorecard().fit(
-      X,
-      target.map((value) => Number(value > 0.5)),
-    );
-    return [card.predictProba(X), card.pointsByColumn(X), card.reasons(X)];
+  const isHigh = target.map((value) => Number(value > 0.5));
+  const card = (): c.Scorecard => new c.Scorecard().fit(X, isHigh);
+  add("Scorecard", TABLE, () => card().predictProba(X));
+  after("Scorecard, points", TABLE, card, (model) => [
+    model.probabilityAt(model.predictPoints(X)[0]),
+    model.pointsByColumn(X),
+    model.reasons(X),
+  ]);
+  add("LabelEncoder", LABELS, () => {
+    const encoder = new c.LabelEncoder().fit(y);
+    return encoder.inverseTransform(encoder.transform(y));
   });
-  add("LabelEncoder", LABELS, () => new c.LabelEncoder().fit(y).transform(y));
   for (const sampler of [new c.SMOTE(), new c.BorderlineSMOTE(), new c.ADASYN()])
     add(sampler.kind, ALL, () => sampler.fitResample(X, y));
   const groups = y.map((_, row) => row >> 2);
@@ -140,6 +171,13 @@ export function callsOn(shape: Shape): Record<string, Call> {
   add("trainTestSplit", ALL, () => c.trainTestSplit(X, y, { stratify: true }));
   add("crossValScore", ALL, () => c.crossValScore(stump, X, y, { cv: 2 }));
   add("crossValPredict", ALL, () => c.crossValPredict(stump, X, y, { cv: 2, method: "predict_proba" }));
+  add("crossValScoreAsync", ALL, () => c.crossValScoreAsync(stump, X, y, { cv: 2 }));
+  add("crossValPredictAsync", ALL, () =>
+    c.crossValPredictAsync(stump, X, y, { cv: 2, method: "predict_proba" }),
+  );
+  add("crossValScore, by time", TABLE, () =>
+    c.crossValScore(new c.DecisionTreeRegressor({ maxDepth: 3 }), X, target, { cv: 2, time: x }),
+  );
   const isFirst = y.map((label) => Number(label > 0));
   add("TunedThresholdClassifierCV", TABLE, () =>
     new c.TunedThresholdClassifierCV({ estimator: stump, cv: 2 }).fit(X, isFirst).predict(X),
@@ -160,13 +198,36 @@ export function callsOn(shape: Shape): Record<string, Call> {
       .describe(),
   );
   add("Table, withColumn by a function", TABLE, () => X.withColumn("twice", ({ v0 }) => 2 * Number(v0)));
+  add("Table, rows", TABLE, () =>
+    X.filter(({ v0 }) => Number(v0) > 0.5)
+      .take([0])
+      .texts("town"),
+  );
   add("Table, toRecords", TABLE, records);
-  const text = (): string => [X.names, ...records().map(Object.values)].join("\n");
+  const text = (table = X): string => [table.names, ...table.toRecords().map(Object.values)].join("\n");
   after("readCsv", TABLE, text, (file) => csv.readCsv(file));
+  const numbers = X.drop("town");
+  after(
+    "readParquet",
+    TABLE,
+    () => parquetFile(Object.fromEntries(numbers.names.map((name) => [name, numbers.numbers(name)]))),
+    (bytes) => readParquet(bytes),
+  );
+  after(
+    "fitFiles",
+    ALL,
+    () => temporaryFile(text(X.withColumn("label", y))),
+    (path) =>
+      fitFiles(new c.RandomForestClassifier(few), path, {
+        target: "label",
+        sampleSize: shape.rows / 2,
+        treesPerSample: 2,
+      }),
+  );
 
   const guesses = y.toReversed();
   const shares = (): c.Probabilities => forest().predictProba(X);
-  after("Matrix", LABELS, shares, (matrix) => [matrix.toArray(), matrix.column(0)]);
+  after("Matrix", LABELS, shares, (matrix) => [matrix.toArray(), matrix.row(0), matrix.column(0)]);
   after("Probabilities", LABELS, shares, (matrix) => matrix.forClass(1));
   for (const metric of [c.accuracyScore, c.balancedAccuracyScore])
     add(metric.name, LABELS, () => metric(y, guesses));
@@ -195,12 +256,16 @@ export function callsOn(shape: Shape): Record<string, Call> {
     "decisionPath",
     ALL,
     () => stump.clone().fit(X, y),
-    (model) => model.decisionPath(X),
+    (model) => [model.decisionPath(X), model.apply(X)],
   );
   after("exportText", ALL, tree, (model) => c.exportText(model));
   after("shapValues", ALL, forest, explain);
   after("permutationImportance", { ...ALL, columns: 2 }, forest, (model) =>
     c.permutationImportance(model, X, y, { nRepeats: 1 }),
+  );
+  after("shapValuesAsync", ALL, forest, (model) => c.shapValuesAsync(model, X, { class: 1 }));
+  after("permutationImportanceAsync", { ...ALL, columns: 2 }, forest, (model) =>
+    c.permutationImportanceAsync(model, X, y, { nRepeats: 1 }),
   );
   after("partialDependence", ALL, forest, (model) =>
     c.partialDependence(model, X, 0, { gridResolution: 3, class: 1 }),
@@ -219,6 +284,12 @@ export function callsOn(shape: Shape): Record<string, Call> {
     ALL,
     () => c.saveModel(tree()),
     (bytes) => predict.loadPredictor(bytes),
+  );
+  after(
+    "loadPredictor, predictions",
+    ALL,
+    () => predict.loadPredictor(c.saveModel(forest(), { compact: true })),
+    (predictor) => predictor.predictProba(X),
   );
   after(
     "FeatureSelector, withCount",
@@ -317,11 +388,5 @@ export function callsOn(shape: Shape): Record<string, Call> {
     () => logistic.clone().fit(X, y),
     (model) => c.shapValues(model, X, { class: 0 }),
   );
-
-  const called = Object.keys(calls).map((name) => name.split(",")[0]);
-  const forgotten = Object.keys({ ...c, ...csv, ...importers, ...onnx, ...plot, ...predict, ...sql }).filter(
-    (name) => !called.includes(name) && !SIZELESS.test(name),
-  );
-  if (forgotten.length > 0) throw new Error(`There is no call of ${forgotten.join(", ")}.`);
   return calls;
 }
