@@ -98,5 +98,6 @@ export class Collapser {
       result.leafWeights[entry] = weights[result.leafClasses[entry]];
       weights[result.leafClasses[entry]] = 0.0;
     }
+    result.settleTinyLeaf(id);
   }
 }

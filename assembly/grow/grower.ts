@@ -280,4 +280,5 @@ function open(grower: Grower, id: i32, start: i32, count: i32, depth: i32, maySp
   for (let k = 0; k < node.classCount; k++) {
     tree.addLeafClass(id, node.classes[k], node.classWeights[k] * dataset.weightUnit);
   }
+  tree.settleTinyLeaf(id);
 }

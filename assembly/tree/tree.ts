@@ -89,6 +89,17 @@ export class Tree {
     this.span[node] += 1;
   }
 
+  /** Subnormal weights are rounded coarsely, so such a last leaf takes the sum of its classes' weights as its own. */
+  @inline
+  settleTinyLeaf(node: i32): void {
+    if (this.weight[node] >= f64.MIN_NORMAL_VALUE) return;
+    this.weight[node] = 0.0;
+    for (let entry = this.leafEntries - this.span[node]; entry < this.leafEntries; entry++) {
+      this.leafWeights[entry] = max(this.leafWeights[entry], f64.MIN_VALUE);
+      this.weight[node] += this.leafWeights[entry];
+    }
+  }
+
 
   @inline
   empty(): void {

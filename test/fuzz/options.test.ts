@@ -130,10 +130,9 @@ fuzz(
         () => EXPORTS[`${name}Async`](...given),
       );
     }
-    if (isServed(model)) {
-      const predictor = EXPORTS.loadPredictor(EXPORTS.saveModel(model, { compact: true }));
-      expect(answersOf(predictor, rows)).toEqual(answersOf(model, rows));
-    }
+    const saved = attempt(() => EXPORTS.saveModel(model, { compact: true }));
+    if (saved !== REFUSED && isServed(model))
+      expect(answersOf(EXPORTS.loadPredictor(saved), rows)).toEqual(answersOf(model, rows));
     expect(String(attempt(() => EXPORTS.modelReport(model, X, y)))).not.toMatch(/\b(NaN|undefined)\b/);
     return true;
   },

@@ -6,8 +6,11 @@ import {
   GridSearchCV,
   HistGradientBoostingRegressor,
   KFold,
+  LinearRegression,
   meanAbsoluteError,
+  RandomForestClassifier,
   StandardScaler,
+  shapValues,
   Table,
   TreeBinner,
 } from "coppice";
@@ -85,6 +88,37 @@ test("a scaler refuses a cell that it would make infinite", () => {
   const scaler = new StandardScaler().fit([[0], [1e-10]]);
   expectError(() => scaler.transform([[0], [1e300]]), "INVALID_CELL", "row 1", "overflows");
 });
+
+test("SHAP values that would overflow are refused", () => {
+  const line = new LinearRegression().fit([[0], [1], [2]], [0, 1, 2]);
+  expectError(() => shapValues(line, [[1.7e308]], { background: [[-1.7e308]] }), "INVALID_INPUT", "overflow");
+  expectError(
+    () => shapValues(line, [[0]], { background: [[1.7e308], [1.7e308]] }),
+    "INVALID_INPUT",
+    "overflow",
+  );
+  expectClose(shapValues(line, [[1.7e308], [1.7e308]]).values.data, [1.7e308, 1.7e308]);
+});
+
+test.each([{}, { ccpAlpha: 0.02 }, { classWeight: "balanced_subsample" }])(
+  "a forest's probabilities add up to 1 under the smallest weights, with %o",
+  (options) => {
+    const X = asRows(times(300, (row) => Math.sin(row * row)));
+    const y = times(300, (row) => (row % 20 < 2 ? row % 20 : 2));
+    const forest = new RandomForestClassifier({
+      nEstimators: 5,
+      maxDepth: 4,
+      classWeight: "balanced",
+      ...options,
+    });
+    const sampleWeight = times(300, (row) => 5e-324 * (1 + (row % 3)));
+    const shares = forest.fit(X, y, { sampleWeight }).predictProba(X).toArray();
+    expectClose(
+      shares.map(([a, b, c]) => a + b + c),
+      times(300, () => 1),
+    );
+  },
+);
 
 test("a tree has no categories for a node that it does not have", () => {
   const { tree } = new DecisionTreeRegressor().fit([["a"], ["b"]], [1, 2]);
