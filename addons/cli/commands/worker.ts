@@ -1,6 +1,7 @@
 // `coppice worker`: does the tasks of a queue until it is told to stop.
 
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { aValue, withExamples } from "../flags.js";
 import type { Terminal } from "../terminal.js";
@@ -11,6 +12,13 @@ interface Flags {
   readonly folder?: string;
   readonly lockDuration?: number;
 }
+
+/**
+ * V8 counts new buffers as growth of the heap, so it would run a full collection for every few megabytes that pass
+ * through Redis. This lets the heap grow fourfold first, which is the most that V8 chooses by itself. It applies to the
+ * whole process, so `startWorker` does not set it.
+ */
+const FEWER_COLLECTIONS = "--heap-growing-percent=300";
 
 export function addWorker(program: Command, terminal: Terminal): void {
   const redis = new Option(
@@ -37,6 +45,7 @@ export function addWorker(program: Command, terminal: Terminal): void {
     "coppice worker --redis redis://127.0.0.1:6379",
     "COPPICE_REDIS_URL=rediss://:password@queue.example.com coppice worker --folder /data",
   ).action(async ({ redis: url, threads, folder, lockDuration }: Flags) => {
+    setFlagsFromString(FEWER_COLLECTIONS);
     const { startWorker } = await import("../../queue/index.js");
     const onError = ({ message }: Error): void => terminal.warn(message);
     const worker = await startWorker({ url, threads, folder, lockDuration, onError });
