@@ -68,6 +68,8 @@ fuzz("a table, however it is spelt, is read as it was or refused", 500, habits, 
   const random = seeded(style.seed);
   // A first row of texts alone cannot always be told from a header.
   const isHeadless = style.top === "none" && kinds.some((kind) => kind !== "word");
+  // The lone line "0,33 962 936" is as well two cells, split at the comma, with spaces between thousands.
+  fc.pre(!(isHeadless && rowCount === 1 && delimiter === " "));
   const names = kinds.map((kind, j) => (isHeadless ? `x${j}` : `${kind}_${j}`));
   const rows = times(rowCount, (row) =>
     kinds.map((kind, j) => {

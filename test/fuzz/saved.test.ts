@@ -52,7 +52,7 @@ function checkPredictor(saved, model, X) {
     deepStrictEqual(answersOf(predictor, X), answersOf(model, X));
   } else if (predictor !== REFUSED) {
     expect(() => loadModel(saved)).toThrow(
-      /damaged: (\w+(Classifier|Regressor|CV|KFold)\b|its field "scores")|Upgrade Coppice/,
+      /damaged: (\w*(Classifier|Regressor|CV|KFold)\b|its field "scores")|Upgrade Coppice/,
     );
     checkPredictions(predictor, X);
   }

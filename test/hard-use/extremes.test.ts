@@ -104,7 +104,7 @@ test.each([{}, { ccpAlpha: 0.02 }, { classWeight: "balanced_subsample" }])(
   "a forest's probabilities add up to 1 under the smallest weights, with %o",
   (options) => {
     const X = asRows(times(300, (row) => Math.sin(row * row)));
-    const y = times(300, (row) => (row % 20 < 2 ? row % 20 : 2));
+    const y = times(300, (row) => Math.min(row % 20, 2));
     const forest = new RandomForestClassifier({
       nEstimators: 5,
       maxDepth: 4,
