@@ -1,7 +1,7 @@
 import * as coppice from "coppice";
 import { describe, expect, test } from "vitest";
 import { plain } from "../contract/observe";
-import { SUBJECTS } from "../contract/subjects";
+import { SUBJECTS, sample, subject } from "../contract/subjects";
 import { runInNewProcess } from "../support/process";
 import { randomTable } from "../support/tables";
 
@@ -17,6 +17,33 @@ test.each(SUBJECTS.filter(({ make }) => "predict" in make()))(
     expect(plain(await model.predictAsync([]))).toEqual([]);
   },
 );
+
+test.each(SUBJECTS.filter(({ make }) => "predict" in make()))(
+  "$title takes and refuses the same input on workers",
+  async ({ fitted, data }) => {
+    const [model, { X }] = [fitted(), data({ rowCount: 6 })];
+    const withExtras = X.map((row, i) => ({ ...row, owner: { id: i }, note: i ? String(i / 2) : "#REF!" }));
+    const withoutKey = X.map(({ rooms, ...rest }, i) => (i ? { ...rest, rooms } : rest));
+    const outcome = async (predict) => {
+      try {
+        return plain(await predict());
+      } catch (error) {
+        return error.message;
+      }
+    };
+    expect(plain(await model.predictAsync(withExtras))).toEqual(plain(model.predict(X)));
+    expect(await outcome(() => model.predictAsync(withoutKey))).toEqual(
+      await outcome(() => model.predict(withoutKey)),
+    );
+  },
+);
+
+test("a selector inside a search needs only its kept columns on workers too", async () => {
+  const { X, y } = sample("two");
+  const estimator = subject("FeatureSelector").make();
+  const search = new coppice.GridSearchCV({ estimator, paramGrid: { nFeatures: [1] }, cv: 2 }).fit(X, y);
+  expect(await search.predictAsync(search.bestEstimator.transform(X))).toEqual(search.predict(X));
+});
 
 describe.each([0, 2, 4])("with %i classes", (classCount) => {
   const { X, y, w } = randomTable(1, {

@@ -12,20 +12,15 @@ import type { Component } from "../../../bindings/models/base/component.js";
 import { TableModel, type TableState } from "../../../bindings/models/base/estimator.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
 import { TreeBinner } from "../../../bindings/models/binning/tree-binner.js";
+import { neededSchema } from "../../../bindings/workflows/validation/workflow.js";
 import type { OutputColumn } from "../../csv/write.js";
 import { misuse } from "../wording.js";
 import { makesNoPredictions } from "./answers.js";
 
-/** The columns to read. A selector, also as a pipeline's first step, predicts from the kept ones, but explains all. */
-export function inputSchema(model: Component, isExplained: boolean): Schema {
+/** The columns to read. Reasons and intervals need them all, also those that a selector dropped. */
+export function inputSchema(model: Component, needsAll: boolean): Schema {
   if (!(model instanceof TableModel || model instanceof TreeBinner)) throw makesNoPredictions(model);
-  const {
-    schema,
-    kept = schema,
-    transformers = [],
-  }: TableState & { kept?: Schema; transformers?: Component[] } = stateOf(model);
-  if (isExplained || !schema.hasNames) return schema;
-  return transformers.length > 0 ? inputSchema(transformers[0], false) : kept;
+  return needsAll ? stateOf<TableState>(model).schema : neededSchema(model);
 }
 
 export class ModelInput {

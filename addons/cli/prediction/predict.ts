@@ -41,7 +41,7 @@ export async function predict(
     throw misuse("Only one file can come from standard input.");
   const outputs = await Outputs.check(terminal, [out], inputs, flags);
   const model = await openModel(modelPath, flags, terminal);
-  const schema = inputSchema(model, flags.reasons === true);
+  const schema = inputSchema(model, Boolean(flags.reasons || flags.intervals));
   const background =
     flags.background === undefined ? null : await readBackground(flags.background, schema, flags, terminal);
   const answer = answerOf(model, flags, background);

@@ -1,5 +1,7 @@
 import type { Run } from "../../base/progress.js";
-import { Table, type TableInput } from "../../data/table.js";
+import { conform } from "../../data/conform.js";
+import type { TableInput } from "../../data/table.js";
+import { copyOf } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
 import type { Work } from "../../runtime/job.js";
 import { BaseEstimator, type TableState } from "../base/estimator.js";
@@ -35,7 +37,7 @@ export abstract class LinearModel<
 
   /** @internal */
   protected outputWork(X: TableInput): Work<Float64Array> {
-    return callOnWorker(this, "outputs", Table.from(X));
+    return callOnWorker(this, "outputs", copyOf(conform(this.state.schema, X)));
   }
 
   /** @internal */

@@ -2,11 +2,12 @@ import { check, type OptionRules, resolveOptions } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
 import { aBoolean, arrayOf, numberFrom, orNull, rule, wholeNumber } from "../../base/rules.js";
 import { numberColumn, takeValues } from "../../data/column.js";
+import { conform } from "../../data/conform.js";
 import type { Label } from "../../data/labels.js";
 import type { ColumnKey } from "../../data/names.js";
 import { aClassList, aSavedSchema } from "../../data/saved-rules.js";
 import { CATEGORICAL, Schema } from "../../data/schema.js";
-import { Table, type TableInput } from "../../data/table.js";
+import { copyOf, Table, type TableInput } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
 import { BaseEstimator } from "../../models/base/estimator.js";
 import { asOneTask, callOnWorker } from "../../models/base/fit-jobs.js";
@@ -189,7 +190,7 @@ export class Scorecard<L extends Label = Label> extends /* @__PURE__ */ classifi
 
   /** @internal */
   protected outputWork(X: TableInput): Work<Float64Array> {
-    return callOnWorker(this, "outputs", Table.from(X));
+    return callOnWorker(this, "outputs", copyOf(conform(this.state.schema, X)));
   }
 
   protected saveState({ schema, classes, binnings, coefs, points }: Card): object {

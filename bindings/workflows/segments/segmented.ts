@@ -6,7 +6,7 @@ import type { Label } from "../../data/labels.js";
 import { aColumnKey, type ColumnKey } from "../../data/names.js";
 import { CATEGORICAL, learnSchema } from "../../data/schema.js";
 import type { TableInput } from "../../data/table.js";
-import { Table } from "../../data/table.js";
+import { copyOf } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import { EncodedProblem } from "../../engine/encoded-problem.js";
 import type { Problem } from "../../engine/problem.js";
@@ -147,7 +147,7 @@ export abstract class SegmentedModel<E extends AnyEstimator = Estimator> extends
 
   /** @internal */
   protected outputWork(X: TableInput): Work<Float64Array> {
-    return callOnWorker(this, "outputs", Table.from(X));
+    return callOnWorker(this, "outputs", copyOf(conform(this.state.schema, X)));
   }
 
   /** The segments in order, each with its held-out score beside the pooled model's on the same rows. */

@@ -2,10 +2,12 @@ import { CoppiceError } from "../../base/errors.js";
 import type { OptionRules } from "../../base/options.js";
 import type { AsyncOptions, Run } from "../../base/progress.js";
 import { conform } from "../../data/conform.js";
+import { toSource } from "../../data/forms.js";
 import type { Label, Target } from "../../data/labels.js";
 import type { Probabilities } from "../../data/matrix.js";
 import type { Schema } from "../../data/schema.js";
 import { learnSchema } from "../../data/schema.js";
+import { SOURCE } from "../../data/source.js";
 import { copyOf, Table, type TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import { EncodedProblem } from "../../engine/encoded-problem.js";
@@ -25,7 +27,7 @@ import { callOnWorker } from "../../models/base/fit-jobs.js";
 import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../../models/base/fit-options.js";
 import { type FitOptions, OWN_FIT_RULES } from "../../models/base/learner.js";
 import { type Classifier, predictOnWorkers } from "../../models/base/mixins.js";
-import { stateOf } from "../../models/base/model.js";
+import { type Model, stateOf } from "../../models/base/model.js";
 import type { Work } from "../../runtime/job.js";
 import { type AnyEstimator, DECLARED_TASK, taskOf } from "./parts.js";
 
@@ -142,7 +144,9 @@ export abstract class Workflow<
     X: TableInput,
     options?: AsyncOptions,
   ): Promise<unknown> {
-    const [predictor, table] = [this.predictor(), Table.from(X)];
+    const [predictor, source] = [this.predictor(), toSource(X)];
+    const schema = source.names ? neededSchema(this) : this.state.schema;
+    const table = copyOf(conform(schema, { [SOURCE]: source }));
     const call = <Result>(name: string): Promise<Result> =>
       predictOnWorkers(this.kind, () => callOnWorker<Result>(this, name, table), options);
     if (!isEstimator(predictor)) return call(method);
@@ -157,6 +161,15 @@ export abstract class Workflow<
       `This ${this.kind} predicts numbers, so it has no ${member}. Use predict.`,
     );
   }
+}
+
+/** The columns that `model.predict` reads from input with names. A selector that comes first reads the kept ones only. */
+export function neededSchema(model: Model<object, TableState>): Schema {
+  const state: Partial<WorkflowState & Inner & { kept: Schema }> & TableState = stateOf(model);
+  const { schema, classes, kept, transformers = [], estimator } = state;
+  if (classes || !schema.hasNames) return schema;
+  const first = transformers[0] ?? estimator;
+  return kept ?? (first instanceof TableModel ? neededSchema(first) : schema);
 }
 
 /** The columns that `model` was fitted on. The user's own keeps no schema, so that is learned from `problem`. */
