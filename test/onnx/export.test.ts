@@ -3,9 +3,11 @@ import {
   DecisionTreeRegressor,
   LinearRegression,
   LogisticRegression,
+  loadModel,
   RandomForestClassifier,
   RandomForestRegressor,
   SMOTE,
+  saveModel,
 } from "coppice";
 import { readCsv } from "coppice/csv";
 import { loadBreastCancer, loadTitanic } from "coppice/datasets";
@@ -261,4 +263,26 @@ test("what cannot be exported is an error that says why", () => {
   expectError(() => toOnnx(null), "INVALID_INPUT", "null");
   expectError(fitted([1, 2], [1n, 2n ** 63n]), "UNSUPPORTED", "9223372036854775808n");
   expectError(fitted(["a", "b\ud83d"], [0, 1]), "UNSUPPORTED", "half of a character");
+});
+
+test("a subclass is exported unless it predicts in its own way", () => {
+  class Shallow extends DecisionTreeRegressor {
+    constructor() {
+      super({ maxDepth: 1 });
+    }
+  }
+  class Doubled extends LinearRegression {
+    predict(X) {
+      return super.predict(X).map((value) => 2 * value);
+    }
+  }
+  class Inherited extends Doubled {}
+  class Flipped extends DecisionTreeClassifier {
+    predictProba = (X) => super.predictProba(X.map(([x]) => [-x]));
+  }
+  const fitted = (model) => model.fit([[1], [2], [3]], [0, 1, 1]);
+  expect(toOnnx(fitted(new Shallow()))).toEqual(toOnnx(fitted(new DecisionTreeRegressor({ maxDepth: 1 }))));
+  for (const Model of [Doubled, Inherited, Flipped])
+    expectError(() => toOnnx(fitted(new Model())), "UNSUPPORTED", "your own predict");
+  expect(toOnnx(loadModel(saveModel(fitted(new Doubled()))))).toEqual(toOnnx(fitted(new LinearRegression())));
 });

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../../../bindings/base/errors.js";
 import { show } from "../../../bindings/base/text.js";
 import type { Label } from "../../../bindings/data/labels.js";
-import { Component } from "../../../bindings/models/base/component.js";
+import { Component, isBuiltIn } from "../../../bindings/models/base/component.js";
 import type { Estimator, TableState } from "../../../bindings/models/base/estimator.js";
 import { stateOf } from "../../../bindings/models/base/model.js";
 import { LinearRegression, LogisticRegression } from "../../../bindings/models/linear/index.js";
@@ -21,6 +21,8 @@ const OPSETS = [
   { domain: ML_DOMAIN, version: 3 },
 ];
 
+const PREDICTING_MEMBERS = ["predict", "predictProba", "classes"];
+
 /**
  * A fitted tree model or linear model as the bytes of an ONNX file.
  *
@@ -33,6 +35,7 @@ const OPSETS = [
 export function toOnnx(model: Estimator): Uint8Array<ArrayBuffer> {
   const graph = new GraphBuilder();
   const raw = addModel(graph, model);
+  checkNotOverridden(model);
   const { schema, classes = [] } = stateOf<TableState & { classes?: readonly Label[] }>(model);
   addOutputs(graph, raw, classes);
   return encode(MODEL, {
@@ -63,4 +66,20 @@ function addModel(graph: GraphBuilder, model: unknown): RawOutputs {
         ? " If it wraps one, export that and repeat its other steps where the file is served."
         : ""),
   );
+}
+
+/** A subclass is exported as its parent, which is right only if it predicts as its parent does. */
+function checkNotOverridden(model: Estimator): void {
+  let own: object = model;
+  while (!(Object.hasOwn(own, "constructor") && isBuiltIn(own))) {
+    const member = PREDICTING_MEMBERS.find((name) => Object.hasOwn(own, name));
+    if (member) {
+      throw new CoppiceError(
+        "UNSUPPORTED",
+        `toOnnx cannot export your own ${member}: its code is JavaScript. To export the ${model.kind} without it, ` +
+          "pass loadModel(saveModel(model)), and repeat your code where the file is served.",
+      );
+    }
+    own = Object.getPrototypeOf(own);
+  }
 }
