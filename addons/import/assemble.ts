@@ -16,6 +16,12 @@ import type { Booster, BoosterTree } from "./booster.js";
 import { type Columns, settleColumns } from "./columns.js";
 import type { ImportOptions } from "./options.js";
 
+/**
+ * A tie goes to the library's first class, but in `predict` to the first sorted one. Where the two orders differ, each
+ * class starts this far ahead of the library's next. It is about 6e-14, which survives being added to a raw score.
+ */
+const TIE_MARGIN = 2 ** -44;
+
 export function assemble(
   booster: Booster,
   options: Resolved<ImportOptions>,
@@ -74,8 +80,9 @@ function buildEnsemble(booster: Booster, link: LinkName, order: Int32Array, colu
   const factor = isSingle && order[0] === 1 ? -slope : slope;
   const placeOf = (output: number): number => (isSingle ? 0 : order[output]);
   const baseline = new Float64Array(booster.baseline.length);
+  const margin = order.every((place, k) => place === k) ? 0 : TIE_MARGIN;
   booster.baseline.forEach((start, output) => {
-    baseline[placeOf(output)] = factor * start;
+    baseline[placeOf(output)] = factor * start + (isSingle ? margin : -output * margin);
   });
   const leavesOf = (tree: BoosterTree, number: number): LeafWriter => ({
     count: () => 0,

@@ -5,6 +5,7 @@ import { readCsv } from "coppice/csv";
 import { fromLightgbm, fromXgboost } from "coppice/import";
 import { describe, expect, test } from "vitest";
 import { lightgbmFile } from "../../bench/booster-files";
+import { expectServed } from "../onnx/support";
 import { expectClose, expectError } from "../support/expect";
 import { times } from "../support/random";
 import { latest } from "./support";
@@ -147,6 +148,24 @@ test.each([
     );
   });
   expectError(() => open({ classes: classes.slice(1) }), "INVALID_OPTION", "classes has");
+});
+
+test.each([
+  ["binary:logistic", ["yes", "no"]],
+  ["binary:hinge", ["yes", "no"]],
+  ["multi:softprob", ["top", "low", "mid"]],
+])("under %s, a tie goes to the library's class 0, however the labels sort", async (title, classes) => {
+  const { open, file, rows } = latest("xgboost", title);
+  const json = JSON.parse(file);
+  json.learner.learner_model_param.base_score = title === "binary:hinge" ? "0" : "0.5";
+  for (const tree of json.learner.gradient_booster.model.trees)
+    tree.split_conditions = tree.split_conditions.map((value, id) =>
+      tree.left_children[id] < 0 ? 0 : value,
+    );
+  expect(open({}, json).predict([rows[0]])).toEqual([0]);
+  const named = open({ classes }, json);
+  expect(named.predict([rows[0]])).toEqual([classes[0]]);
+  await expectServed(named, [rows[0]]);
 });
 
 test("task is checked, and chooses where an objective serves both", () => {
