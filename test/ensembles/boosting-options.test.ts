@@ -218,8 +218,7 @@ describe("staged predictions are those of the shorter models", () => {
     const stages = [...regressor({ loss, maxIter: 3 }).fit(X, y).stagedPredict(X)];
     expect(stages).toHaveLength(3);
     for (const [i, stage] of stages.entries())
-      expectClose(
-        stage,
+      expect(stage).toEqual(
         regressor({ loss, maxIter: i + 1 })
           .fit(X, y)
           .predict(X),

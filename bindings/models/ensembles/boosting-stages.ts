@@ -15,13 +15,17 @@ const BLOCK_CELLS = 65_536;
 /** `features` must stay as they are until the last round has been taken. */
 export function* stagedOutputs(ensemble: Ensemble, features: Features): Generator<Float64Array, void, void> {
   const outputCount = ensemble.baseline.length;
-  const scores = new Float64Array(features.rowCount * outputCount);
+  const sums = new Float64Array(features.rowCount * outputCount);
+  const baseline = new Float64Array(outputCount);
   for (let first = 0; first < ensemble.members.length; first += outputCount) {
     const members = ensemble.members.slice(first, first + outputCount);
-    const baseline = first === 0 ? ensemble.baseline : new Float64Array(outputCount);
     const steps = predict({ ...ensemble, members, baseline }, features, "Identity");
-    for (let i = 0; i < steps.length; i++) scores[i] += steps[i];
-    yield checkOverflow(ensemble, linked(ensemble, scores));
+    for (let i = 0; i < steps.length; i++) {
+      sums[i] += steps[i];
+      // As in `predict`, the baseline is added last, so that the last stage has the same digits.
+      steps[i] = sums[i] + ensemble.baseline[i % outputCount];
+    }
+    yield checkOverflow(ensemble, linked(ensemble, steps));
   }
 }
 
