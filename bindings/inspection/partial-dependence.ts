@@ -140,14 +140,13 @@ function dependenceOf(
   const axes = new Map(positions.map((j, axis) => [j, grids[axis]]));
   const trees = treeStateOf(model);
   // A user's subclass may predict something other than its trees do.
-  const mayReadTrees = resolved.method === "auto" && isBuiltIn(model);
+  const grid = trees && resolved.method === "auto" && isBuiltIn(model) && encodeGrid(trees, table, axes);
   let unit: OutputUnit = classes.length > 0 ? "probability" : "target";
   if (resolved.method === "recursion") {
     checkRecursion(trees, resolved);
     unit = rawUnit(trees.ensemble.link, classes.length);
     average.set(dependenceByRecursion(trees.ensemble, chosen, encodeGrid(trees, table, axes)));
-  } else if (trees && mayReadTrees && isOnePassFaster(trees.ensemble, pointCount, individual !== null)) {
-    const grid = encodeGrid(trees, table, axes);
+  } else if (grid && isOnePassFaster(trees.ensemble, grid, individual !== null)) {
     average.set(dependenceOnRows(trees.ensemble, chosen, grid, readRows(trees, table), weights, individual));
   } else {
     predictEveryPoint(outputOf(model, chosen), table, axes, weights, average, individual);

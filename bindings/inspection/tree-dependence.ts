@@ -4,7 +4,7 @@ import { sum } from "../base/arrays.js";
 import { CoppiceError } from "../base/errors.js";
 import type { Features } from "../data/features.js";
 import { type Ensemble, predictionWidth } from "../engine/ensemble.js";
-import { Link } from "../generated/kernels.js";
+import { LEAF, Link } from "../generated/kernels.js";
 import { applyLink } from "../predictor/link.js";
 import { packed } from "../predictor/packed-cache.js";
 import { type Kernels, withExtras } from "../runtime/extras.js";
@@ -14,18 +14,33 @@ import { mostNodes, treesOf, treeWeights } from "./members.js";
 
 /** Rows that go down a tree together share more work, up to as many cells as stay in cache. */
 const BLOCK_CELLS = 2 ** 18;
-const FEW_POINTS = 200;
-const FEW_NODES = 2_000;
+/**
+ * What a pass costs that takes one row at a time, in predictions of that row: a fixed part, and a part for each value
+ * of an axis that every split tests. Measured on boosting, AdaBoost and forests, with 2 to 2,500 points.
+ */
+const ROW_COST = 30;
+const AXIS_COST = 8;
 
 /** One or two columns, each with the cells to try as the model reads them. */
 export type Grid = readonly { readonly feature: number; readonly cells: Float64Array }[];
 
-/**
- * Whether `dependenceOnRows` is likely to beat predicting every point. Where it must take one row at a time, it misses
- * the cache in large trees, which only a large grid repays.
- */
-export function isOnePassFaster(ensemble: Ensemble, pointCount: number, keepsRows: boolean): boolean {
-  return canAverageFirst(ensemble, keepsRows) || pointCount > FEW_POINTS || mostNodes(ensemble) <= FEW_NODES;
+/** Whether `dependenceOnRows` is likely to beat predicting every point. */
+export function isOnePassFaster(ensemble: Ensemble, grid: Grid, keepsRows: boolean): boolean {
+  if (canAverageFirst(ensemble, keepsRows)) return true;
+  const valueCounts = new Int32Array(ensemble.featureCount);
+  for (const { feature, cells } of grid) valueCounts[feature] = cells.length;
+  let [splitCount, testedValues] = [0, 0];
+  for (const { nodes } of ensemble.members) {
+    // A split counts by the share of rows that reach it, as if every split halved them.
+    const shares = new Float64Array(nodes.left.length).fill(1);
+    nodes.left.forEach((child, node) => {
+      if (child === LEAF) return;
+      shares[child] = shares[child + 1] = shares[node] / 2;
+      splitCount += shares[node];
+      testedValues += shares[node] * valueCounts[nodes.feature[node]];
+    });
+  }
+  return ROW_COST + (AXIS_COST * testedValues) / (splitCount || 1) < pointCountOf(grid);
 }
 
 /** Under a linear link, the mean prediction is the prediction from the mean raw output. */

@@ -3,6 +3,8 @@ import * as coppice from "coppice";
 import { partialDependence } from "coppice";
 import { fromOnnx, toOnnx } from "coppice/onnx";
 import { expect, test } from "vitest";
+import { isOnePassFaster } from "../../bindings/inspection/tree-dependence";
+import { stateOf } from "../../bindings/models/base/model";
 import { expectClose, expectError } from "../support/expect";
 import { asRows, times } from "../support/random";
 import { randomTable } from "../support/tables";
@@ -22,11 +24,18 @@ test.each([
 ])("shared work gives what predicting every point gives, for model %#", (Model, options, classCount) => {
   const { X, y, w } = tableOf(classCount);
   const model = new Model(options).fit(X, y);
-  const customValues = { x0: [0.3, null, -1, 0.3, 5], x1: ["c", "unseen", null, "a"], x3: [2.5, 0.5, 3] };
+  // A pair of axes this long takes one pass under any link.
+  const axis = (...cells) => times(12, (i) => cells[i % cells.length]);
+  const customValues = {
+    x0: axis(0.3, null, -1, 0.3, 5),
+    x1: axis("c", "unseen", null, "a"),
+    x2: axis(-1, 0.2, 0.7),
+    x3: axis(2.5, 0.5, 3),
+  };
   for (const features of ["x0", "x1", "x2", ["x1", "x0"], ["x2", "x3"]]) {
     for (const extra of [
       {},
-      { kind: "both", class: model.classes?.[1] },
+      { customValues, kind: "both", class: model.classes?.[1] },
       { customValues, sampleWeight: w },
     ]) {
       const given = { gridResolution: 7, class: model.classes?.[0], ...extra };
@@ -46,10 +55,25 @@ test("rows in several blocks count alike", () => {
     X.map(([a, b, c]) => a * b + c),
   );
   for (const kind of ["average", "both"]) {
-    const options = { gridResolution: 3, kind, sampleWeight: times(700, (i) => i + 1) };
-    const brute = partialDependence(model, X, 0, { ...options, method: "brute" });
-    expectClose(partialDependence(model, X, 0, options).average, brute.average, 1e-12);
+    const customValues = { x0: [-0.5, 0.5], x3: times(24) };
+    const options = { customValues, kind, sampleWeight: times(700, (i) => i + 1) };
+    const brute = partialDependence(model, X, [0, 3], { ...options, method: "brute" });
+    expectClose(partialDependence(model, X, [0, 3], options).average, brute.average, 1e-12);
   }
+});
+
+test("a pass that takes one row at a time is chosen only for many points on columns that few splits test", () => {
+  const X = times(200, (i) => [i, 0]);
+  const y = times(200, (i) => Number(i % 50 < 25));
+  const model = new coppice.HistGradientBoostingClassifier({ maxIter: 5, maxDepth: 2 }).fit(X, y);
+  const takesOnePass = (...counts) => {
+    const grid = counts.flatMap((count, feature) =>
+      count ? { feature, cells: new Float64Array(count) } : [],
+    );
+    return isOnePassFaster(stateOf(model).ensemble, grid, false);
+  };
+  expect([takesOnePass(100), takesOnePass(0, 5)]).toEqual([false, false]);
+  expect([takesOnePass(0, 100), takesOnePass(12, 12)]).toEqual([true, true]);
 });
 
 test("recursion agrees with scikit-learn, and includes the baseline that it leaves out of boosting", () => {
