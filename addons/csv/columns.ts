@@ -11,6 +11,7 @@ import { MAX_INVALID_SHARE } from "../../bindings/data/kinds.js";
 import { type Choice, notationOf } from "../../bindings/data/notation.js";
 import {
   GRAMMARS,
+  listedValues,
   type Reading,
   type Readings,
   readingColumn,
@@ -78,7 +79,7 @@ export class ColumnReader {
     if (readings.proven && readings.kind !== "duration") this.ways.prove(readings.proven);
     try {
       const column = this.#valueColumn(j, { name, spellings, readings, origin });
-      this.columns[j] = quick?.complete(column) ?? column;
+      this.columns[j] = dropListedValues(quick?.complete(column) ?? column);
     } catch (error) {
       if (!(error instanceof CoppiceError)) throw error;
       const unsettled = { code: error.code, message: error.message };
@@ -183,4 +184,16 @@ export class ColumnReader {
     const row = indices.indexOf(i);
     return `Line ${this.body.lines[row]} (row ${this.body.firstRow + row}, counting from 0) has ${show(texts[i])} in column ${show(name)}`;
   }
+}
+
+/** Empties, in place, the cells that spell a value of the option `missing` in another way, as -999.0 does -999. */
+function dropListedValues(column: Column): Column {
+  const { type, notation = {}, values, written } = column;
+  for (const listed of listedValues(type, notation)) {
+    for (let row = values.indexOf(listed); row >= 0; row = values.indexOf(listed, row + 1)) {
+      values[row] = Number.NaN;
+      if (written?.indices) written.indices[row] = 0;
+    }
+  }
+  return column;
 }

@@ -84,6 +84,7 @@ function joinRareSpellings(indices: number[], counts: Float64Array, categories: 
  *
  * - Parsers turn "007" into 7 and "TRUE" into true in a batch that has no other text. So a text matches its plain
  *   form, either way round; but two texts that only share one, such as "07" and "007", stay apart.
+ * - Databases store booleans as 1 and 0, so these match "true" and "false" where there is no other category.
  * - A text matches the one category that differs from it only in letter case, spacing or width.
  * - A word such as "NA" is missing, and maps to `NaN`.
  */
@@ -95,7 +96,10 @@ export class CategoryIndex {
 
   constructor({ categories, pooled }: Categories, { missing = [], invalid = [], unknown }: Notation) {
     this.#byText = new Map(categories.map((text, index) => [text, index]));
-    this.#byPlainForm = indexBy(categories, plainForm);
+    const forms = indexBy(categories, plainForm);
+    if (!pooled && forms.size === Number(forms.has("true")) + Number(forms.has("false")))
+      forms.set("1", forms.get("true")).set("0", forms.get("false"));
+    this.#byPlainForm = forms;
     // Where the notation is unknown, training may have put other spellings and "NA" into the pool.
     this.#byFold = unknown && pooled ? undefined : indexBy(categories, foldText);
     this.#missing = new Set([...missing, ...invalid]);
@@ -104,6 +108,11 @@ export class CategoryIndex {
   /** Whether other spellings, and words such as "NA", are recognised. */
   get folds(): boolean {
     return this.#byFold !== undefined;
+  }
+
+  /** What a parser or a database may have made of the categories. */
+  get plainForms(): string[] {
+    return [...this.#byPlainForm.keys()];
   }
 
   find(text: string): number {

@@ -44,11 +44,6 @@ export function readNumber(cell: unknown): number | undefined {
   return typeof cell === "string" && DECIMAL.test(cell.trim()) ? Number(cell) : missingOrInvalid(cell);
 }
 
-/** The numbers among the texts that the option `missing` listed. */
-export function missingNumbers({ missing = [] }: { readonly missing?: readonly string[] }): number[] {
-  return missing.map(readNumber).filter(Number.isFinite) as number[];
-}
-
 export function readBoolean(cell: unknown): number | undefined {
   if (typeof cell === "boolean") return Number(cell);
   const word = typeof cell === "string" ? cell.trim().toLowerCase() : "";

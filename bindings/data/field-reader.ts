@@ -4,9 +4,11 @@ import { CoppiceError } from "../base/errors.js";
 import { show, showList } from "../base/text.js";
 import { CategoryIndex, knowsOnlyWords } from "./categories.js";
 import { readText } from "./cells.js";
+import type { ColumnType } from "./column.js";
 import { type Column, columnValues, recode } from "./column.js";
 import { convertCodes, convertColumn, textColumn } from "./convert.js";
 import type { Field } from "./field.js";
+import { listedValues } from "./readings.js";
 import { Pass, ValueReader } from "./value-reader.js";
 import { cellsOf, IN_MEMORY, writtenOf } from "./written.js";
 
@@ -26,7 +28,7 @@ export class FieldReader {
     const { type, categories, notation, missingRange, refusesMissing } = field;
     this.#index = type === "text" ? new CategoryIndex(field, notation) : undefined;
     this.#valueType = type === "text" ? typeOfCodes(categories) : type;
-    this.#values = this.#valueType && new ValueReader(this.#valueType, notation);
+    this.#values = this.#valueType && new ValueReader(this.#valueType, notation, missingValues(field));
     this.takesNumbers =
       type === "number" && this.#values?.takesNumbers === true && !missingRange && !refusesMissing;
   }
@@ -139,6 +141,18 @@ export class FieldReader {
     if (value === undefined) return cell;
     return this.#valueType === "date" ? new Date(value) : value;
   }
+}
+
+/** The numbers or dates that a field takes as missing. One that is also a category stays a category. */
+export function missingValues({ type, categories, notation }: Field): number[] {
+  if (type !== "text") return listedValues(type, notation);
+  const codeType = typeOfCodes(categories) ?? type;
+  return listedValues(codeType, notation).filter((value) => !categories.includes(codeText(codeType, value)));
+}
+
+/** The category that a number or a date is, in a column of codes. */
+export function codeText(type: ColumnType | undefined, value: number): string {
+  return type === "date" ? new Date(value).toISOString() : String(value);
 }
 
 /** The type that `categories` had before they became text, as under the option `categorical`. */

@@ -1,7 +1,7 @@
 // Reads texts as people write values. A kind of value may be written in several ways, such as dates with the day or
 // the month first. A column is read in each, and the ways with the fewest invalid cells are the best.
 
-import { readBoolean, readsAsMissing } from "./cells.js";
+import { READERS, readBoolean, readsAsMissing } from "./cells.js";
 import { type Column, type ColumnType, takeValues } from "./column.js";
 import { type DurationFormat, impliesSeconds } from "./durations.js";
 import { commonKind } from "./kinds.js";
@@ -50,6 +50,23 @@ export const GRAMMARS: Readonly<Record<Kind, Grammar>> = {
     read: (text, way, { firstYear }) => readWrittenDate(text, way as DateOrder, firstYear),
   },
 };
+
+export function grammarOf(type: Exclude<ColumnType, "text">, { durations }: Notation): Grammar {
+  return GRAMMARS[type === "number" && durations ? "duration" : type];
+}
+
+/** The numbers or dates that the option `missing` listed. Such a value is missing however it is written. */
+export function listedValues(type: ColumnType, notation: Notation): number[] {
+  if (type !== "number" && type !== "date") return [];
+  const { choice, ways, read } = grammarOf(type, notation);
+  const kept = choice && notation[choice];
+  const tries = ways.toSorted((a, b) => Number(b === kept) - Number(a === kept));
+  return (notation.missing ?? []).flatMap((text) => {
+    // The last reading is for a bare -999 in a column with a unit.
+    const values = [...tries.map((way) => read(text, way, notation)), READERS[type](text)];
+    return values.find(Number.isFinite) ?? [];
+  });
+}
 
 export function kindOf(text: string, unit: string): Kind | "text" {
   if (isNumber(text, unit)) return "number";

@@ -5,10 +5,11 @@
 
 import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
-import { isMissing, missingNumbers, readBoolean, readDate, readNumber, readsAsMissing } from "./cells.js";
+import { isMissing, readBoolean, readDate, readNumber, readsAsMissing } from "./cells.js";
 import type { Column, ColumnType, Origin } from "./column.js";
 import type { Choice, Notation } from "./notation.js";
-import { GRAMMARS, type Grammar } from "./readings.js";
+import type { Grammar } from "./readings.js";
+import { grammarOf } from "./readings.js";
 import { writtenOf } from "./written.js";
 import { currencyOf } from "./written-numbers.js";
 import { isCenturyOpen } from "./written-times.js";
@@ -59,16 +60,19 @@ export class ValueReader {
   /** Whether every JavaScript number stands for itself. */
   readonly takesNumbers: boolean;
   readonly #grammar: Grammar;
+  /** Cells that are missing, whether or not they could be read. */
   readonly #missing: ReadonlySet<unknown> | undefined;
 
   constructor(
     private readonly type: Exclude<ColumnType, "text">,
     private readonly notation: Notation,
+    private readonly missingValues: readonly number[],
   ) {
-    const { missing = [], invalid = [], durations } = notation;
-    const numbers = missingNumbers(notation);
-    this.takesNumbers = type === "number" && numbers.length === 0;
-    this.#grammar = GRAMMARS[type === "number" && durations ? "duration" : type];
+    const { missing = [], invalid = [] } = notation;
+    // A code such as -1 among booleans or dates may come as a number.
+    const numbers = type === "number" ? [] : missing.flatMap((text) => readNumber(text) ?? []);
+    this.takesNumbers = type === "number" && missingValues.length === 0;
+    this.#grammar = grammarOf(type, notation);
     if (missing.length + invalid.length > 0) this.#missing = new Set([...missing, ...invalid, ...numbers]);
   }
 
@@ -120,8 +124,11 @@ export class ValueReader {
     if (this.takesNumbers && typeof given === "number") return given;
     const cell = typeof given === "string" ? given.trim() : given;
     if (isMissing(cell) || this.#missing?.has(cell)) return Number.NaN;
-    const plain = this.#readPlain(cell, pass);
-    if (plain !== undefined) return this.#missing?.has(plain) ? Number.NaN : plain;
+    const value = this.#readPlain(cell, pass) ?? this.#readOther(cell, pass);
+    return this.#missing && this.missingValues.includes(value as number) ? Number.NaN : value;
+  }
+
+  #readOther(cell: unknown, pass: Pass | undefined): number | undefined {
     if (readsAsMissing(cell)) return Number.NaN;
     const isCompact = this.type === "date" && /^\d{8}$/.test(typeof cell === "object" ? "" : String(cell));
     if (!pass || (isCompact ? !this.notation.compactDates : typeof cell !== "string")) return undefined;

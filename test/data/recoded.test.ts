@@ -68,3 +68,9 @@ test("a number may be a new category where training had one, even in the pool", 
   expect(treeOn([...plan, "1"]).predict({ plan: [2] })).toEqual([0]);
   expect(treeOn([...plan, ...rare, 911]).predict({ plan: [911, 912] })).toEqual([0, 0]);
 });
+
+test("booleans that are categories are found as 1 and 0, unless there are other categories", () => {
+  const fitOn = (x) => new c.DecisionTreeRegressor({ categorical: ["x"] }).fit({ x }, [1, 2, 3, 3]);
+  expect([...fitOn([true, false, null, null]).predict({ x: [1, 0, "1", "0"] })]).toEqual([1, 2, 1, 2]);
+  expect([...fitOn([true, false, "maybe", "maybe"]).predict({ x: [1, 0] })]).toEqual([3, 3]);
+});

@@ -51,7 +51,11 @@ export function feedsFor(model, X) {
   const columns = stateOf(model).schema.fields.map(({ name, type }) => {
     const cells = Array.from(table.column(name));
     return type === "text"
-      ? [name, "string", cells.map((cell) => (cell === null || Number.isNaN(cell) ? "" : String(cell)))]
+      ? [
+          name,
+          "string",
+          cells.map((cell) => (cell === null || Number.isNaN(cell) ? "" : String(cell.toJSON?.() ?? cell))),
+        ]
       : [name, "float64", cells.map((cell) => Number(cell ?? Number.NaN))];
   });
   if (columns.some(([, type]) => type === "string")) {

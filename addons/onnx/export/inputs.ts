@@ -1,7 +1,6 @@
 // The start of every exported graph: the inputs, and the cells in them that the model takes as missing.
 
-import { missingNumbers } from "../../../bindings/data/cells.js";
-import { typeOfCodes } from "../../../bindings/data/field-reader.js";
+import { codeText, missingValues, typeOfCodes } from "../../../bindings/data/field-reader.js";
 import type { Field, Schema } from "../../../bindings/data/schema.js";
 import { DataType } from "../format.js";
 import { MISSING_NODE } from "../notes.js";
@@ -33,8 +32,8 @@ export function addInputs(graph: GraphBuilder, { fields, names }: Schema): strin
 
 /** `cells` has a column for each of `fields`. Each pass tests one range of every column. */
 function withMissingNumbers(graph: GraphBuilder, cells: string, fields: readonly Field[]): string {
-  const ranges = fields.map(({ missingRange, notation }) =>
-    missingRange ? [missingRange] : missingNumbers(notation).map((number): Range => [number, number]),
+  const ranges = fields.map((field) =>
+    field.missingRange ? [field.missingRange] : missingValues(field).map((value): Range => [value, value]),
   );
   let result = cells;
   for (let pass = 0; ranges.some((each) => pass < each.length); pass++) {
@@ -48,9 +47,10 @@ function withMissingNumbers(graph: GraphBuilder, cells: string, fields: readonly
   return result;
 }
 
-function withMissingTexts(graph: GraphBuilder, cells: string, { categories, notation }: Field): string {
+function withMissingTexts(graph: GraphBuilder, cells: string, field: Field): string {
+  const { categories, notation } = field;
   const { missing = [], invalid = [] } = notation;
-  const codes = typeOfCodes(categories) === "number" ? missingNumbers(notation).map(String) : [];
+  const codes = missingValues(field).map((value) => codeText(typeOfCodes(categories), value));
   const listed = [...new Set([...missing, ...invalid, ...codes])].filter(
     (text) => !categories.includes(text),
   );

@@ -2,8 +2,8 @@
 // spellings. Only a text that is none of them is trimmed, parsed and folded.
 
 import { CategoryIndex, plainForm } from "../../../bindings/data/categories.js";
-import { missingNumbers, readNumber } from "../../../bindings/data/cells.js";
-import { typeOfCodes } from "../../../bindings/data/field-reader.js";
+import { readNumber } from "../../../bindings/data/cells.js";
+import { missingValues, typeOfCodes } from "../../../bindings/data/field-reader.js";
 import type { Field } from "../../../bindings/data/schema.js";
 import type { Sql } from "../dialects/dialect.js";
 import { type Branch, cases, choose, ifElse } from "../dialects/standard.js";
@@ -63,7 +63,7 @@ class CategoryFinder {
       return this.#findTyped(readCell(query, value.sql, "date", field));
     const { dialect } = query;
     const text = query.define(`NULLIF(${dialect.asText(value.sql)}, '')`);
-    const spellings = [...new Set([...field.categories, ...field.categories.map(plainForm)])];
+    const spellings = [...new Set([...field.categories, ...this.#index.plainForms])];
     const known = this.#branches(spellings, (spelling) => query.text(spelling));
     const exact = query.define(cases(text, known, "CAST(NULL AS INTEGER)"));
     const trimmed = query.define(ifElse(`${exact} IS NULL`, dialect.trim(text, query.text(WHITE_SPACE))));
@@ -77,15 +77,13 @@ class CategoryFinder {
   }
 
   #findTyped({ type, sql }: NumberValue): Sql {
-    const { query, field } = this;
+    const { query } = this;
     const numberOf = {
       number: Number,
       boolean: (text: string) => ["false", "true"].indexOf(text),
       date: Date.parse,
     }[type];
-    const forms = [...new Set(field.categories.map(plainForm))].filter((text) =>
-      Number.isFinite(numberOf(text)),
-    );
+    const forms = this.#index.plainForms.filter((text) => Number.isFinite(numberOf(text)));
     const known = cases(
       sql,
       this.#branches(forms, (text) => query.number(numberOf(text))),
@@ -97,10 +95,9 @@ class CategoryFinder {
   #listedAsMissing(trimmed: Sql): Branch[] {
     const { query, field } = this;
     const { missing = [], invalid = [] } = field.notation;
-    const numbers = typeOfCodes(field.categories) === "number" ? missingNumbers(field.notation) : [];
     const lists = [
       [trimmed, [...missing, ...invalid].map((text) => query.text(text))],
-      [this.#numberIn(trimmed), numbers.map((number) => query.number(number))],
+      [this.#numberIn(trimmed), missingValues(field).map((number) => query.number(number))],
     ] as const;
     return lists.flatMap(([subject, list]) =>
       list.length > 0 ? [[query.dialect.isAmong(subject, list), "NULL"]] : [],
@@ -136,7 +133,7 @@ class CategoryFinder {
   /** "7.0" finds the category "7". Only the number 7, and no text, also finds "007". */
   #findNumber(cell: Sql, trimmed: Sql): Sql[] {
     const { query, field } = this;
-    const forms = [...new Set(field.categories.map(plainForm))].filter(
+    const forms = this.#index.plainForms.filter(
       (text) => String(readNumber(text)) === text && text !== "NaN",
     );
     const own = new Set(field.categories);

@@ -93,6 +93,30 @@ export function testCells() {
     return expectSameScores(new DecisionTreeRegressor().fit(table.drop("y"), table.column("y")), rows);
   });
 
+  test("a date or a boolean that training took as missing is missing", async () => {
+    const fitOn = (cells, options) =>
+      new DecisionTreeRegressor().fit(readCsv(["x", ...cells].join("\n"), options), [1, 2, 30]);
+    const days = ["2020-01-01", "1970-01-01", "1900-01-01"];
+    const dates = column(
+      "x",
+      days.map((day) => new Date(day)),
+    );
+    for (const x of ["date", "timestamp"])
+      await expectSameScores(fitOn(days, { missing: ["1900-01-01", "0"] }), dates, { kinds: { x } });
+    const words = ["true", "false", "-"];
+    await expectSameScores(
+      fitOn(words, { onInvalid: "missing", types: { x: "boolean" } }),
+      column("x", words),
+    );
+  });
+
+  test("booleans that are categories may be stored as booleans or numbers", async () => {
+    const model = memorise([true, false, null], { categorical: ["x"] });
+    await expectSameScores(model, column("x", [true, false, null]));
+    for (const x of ["integer", "double"])
+      await expectSameScores(model, column("x", [1, 0, 2, null]), { kinds: { x } });
+  });
+
   test("booleans may be stored as booleans, numbers or words", async () => {
     const model = memorise([true, false, null]);
     await expectSameScores(model, column("x", [true, false, null]));
