@@ -8,6 +8,8 @@ import {
   parquetMetadataAsync,
   parquetScan,
   parquetSchema,
+  type SchemaElement,
+  type SchemaTree,
 } from "hyparquet";
 import { CoppiceError } from "../../bindings/base/errors.js";
 import { show } from "../../bindings/base/text.js";
@@ -38,7 +40,8 @@ export class ParquetFile {
     readonly names: readonly string[],
     /** For each column, as `planColumn` gives it. */
     private readonly plans: readonly (ColumnPlan | string)[],
-    private readonly scan: ParquetScan,
+    private readonly ranges: readonly Range[],
+    private readonly scanOf: (column: string) => Promise<ParquetScan>,
   ) {}
 
   static open(file: AsyncBuffer): Promise<ParquetFile> {
@@ -53,7 +56,11 @@ export class ParquetFile {
       const names = children.map(({ element }) => element.name);
       if (names.some((name) => typeof name !== "string")) throw new Error("a column has no name");
       const compressors = await compressorsFor(metadata);
-      return new ParquetFile(names, plans, await parquetScan({ file, metadata, compressors, utf8: false }));
+      const { ranges } = await parquetScan({ file, metadata });
+      const narrowedTo = narrowing(metadata, children);
+      return new ParquetFile(names, plans, ranges, (column) =>
+        parquetScan({ file, metadata: narrowedTo(column), compressors, utf8: false }),
+      );
     });
   }
 
@@ -63,14 +70,14 @@ export class ParquetFile {
   }
 
   read(settings: ParquetSettings): Promise<Table> {
-    return this.#read(this.scan.ranges, settings);
+    return this.#read(this.ranges, settings);
   }
 
   /** There is always a first table, even if it has no rows. */
   async *parts(settings: ParquetSettings): AsyncGenerator<Table> {
     const step = Math.ceil(PART_CELLS / ((settings.columns ?? this.names).length || 1));
-    if (this.scan.ranges.length === 0) yield this.read(settings);
-    for (const { rowStart, rowEnd } of this.scan.ranges) {
+    if (this.ranges.length === 0) yield this.read(settings);
+    for (const { rowStart, rowEnd } of this.ranges) {
       for (let start = rowStart; start < rowEnd; start += step) {
         yield this.#read([{ rowStart: start, rowEnd: Math.min(start + step, rowEnd) }], settings);
       }
@@ -109,10 +116,11 @@ export class ParquetFile {
     ranges: readonly Range[],
     rowCount: number,
   ): Promise<unknown[]> {
+    const scan = await this.scanOf(column);
     const cells = new Array<unknown>(rowCount);
     let row = 0;
     for (const range of ranges) {
-      const values = await this.scan.readColumn({ column, ...range });
+      const values = await scan.readColumn({ column, ...range });
       if (values.length !== range.rowEnd - range.rowStart) throw new Error("some of its values are absent");
       for (let i = 0; i < values.length; i++) {
         const value = values[i];
@@ -123,6 +131,25 @@ export class ParquetFile {
     }
     return cells;
   }
+}
+
+/**
+ * Gives the metadata of a file that has only one of these flat columns. For each column that it reads, hyparquet
+ * searches all the others, so a wide file would otherwise take quadratic time.
+ */
+function narrowing(metadata: FileMetaData, columns: readonly SchemaTree[]): (name: string) => FileMetaData {
+  const elements = new Map(columns.map(({ element }) => [element.name, element]));
+  const chunks = metadata.row_groups.map(
+    (group) => new Map(group.columns.map((chunk) => [chunk.meta_data?.path_in_schema[0], chunk])),
+  );
+  return (name) => ({
+    ...metadata,
+    schema: [{ ...metadata.schema[0], num_children: 1 }, elements.get(name) as SchemaElement],
+    row_groups: metadata.row_groups.map((group, i) => {
+      const chunk = chunks[i].get(name);
+      return { ...group, columns: chunk ? [chunk] : [] };
+    }),
+  });
 }
 
 /** hyparquet has Snappy built in. The other codecs are large and compile WebAssembly, so they load only on demand. */
