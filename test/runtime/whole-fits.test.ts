@@ -38,6 +38,34 @@ test.each(SUBJECTS.filter(({ make }) => "predict" in make()))(
   },
 );
 
+test("the async forms follow a subclass's own predictions, once", async () => {
+  const { X, y } = sample("numbers");
+  const doubled = (Base) =>
+    class extends Base {
+      predict(rows) {
+        return super.predict(rows).map((value) => 2 * value);
+      }
+    };
+  class Both extends doubled(coppice.DecisionTreeRegressor) {
+    async predictAsync(rows) {
+      return (await super.predictAsync(rows)).map((value) => 2 * value);
+    }
+  }
+  const tree = new (doubled(coppice.DecisionTreeRegressor))();
+  const pipelines = [coppice.Pipeline, doubled(coppice.Pipeline)].map((Model) => new Model({ tree }));
+  for (const model of [tree, new Both(), ...pipelines])
+    expect(await model.fit(X, y).predictAsync(X)).toEqual(model.predict(X));
+
+  class Reversed extends coppice.DecisionTreeClassifier {
+    predictProba(rows) {
+      return super.predictProba(rows.toReversed());
+    }
+  }
+  const reversed = new Reversed().fit(X, sample("two").y);
+  expect(await reversed.predictProbaAsync(X)).toEqual(reversed.predictProba(X));
+  expect(await reversed.predictAsync(X)).toEqual(reversed.predict(X));
+});
+
 test("a selector inside a search needs only its kept columns on workers too", async () => {
   const { X, y } = sample("two");
   const estimator = subject("FeatureSelector").make();

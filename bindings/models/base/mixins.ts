@@ -7,6 +7,7 @@ import { likeliest, Probabilities } from "../../data/matrix.js";
 import type { TableInput } from "../../data/table.js";
 import type { Work } from "../../runtime/job.js";
 import { runAsync } from "../../runtime/pool-executor.js";
+import { isBuiltIn } from "./component.js";
 import type { BaseEstimator, ClassifierState, Estimator } from "./estimator.js";
 import type { LabelMembers } from "./label-types.js";
 
@@ -52,10 +53,16 @@ export function classifierOf<Args extends unknown[], Model extends BaseEstimator
     }
 
     async predictAsync(X: TableInput, options?: AsyncOptions): Promise<Label[]> {
-      return likeliest(await this.predictProbaAsync(X, options));
+      if (hasOwnSyncOnly(this, Classifier, "predict")) return this.predict(X);
+      return likeliest(await this.#onWorkers(X, options));
     }
 
     async predictProbaAsync(X: TableInput, options?: AsyncOptions): Promise<Probabilities> {
+      if (hasOwnSyncOnly(this, Classifier, "predictProba")) return this.predictProba(X);
+      return this.#onWorkers(X, options);
+    }
+
+    async #onWorkers(X: TableInput, options?: AsyncOptions): Promise<Probabilities> {
       const { classes } = this;
       return new Probabilities(
         await predictOnWorkers(this.kind, (run) => this.outputWork(X, run), options),
@@ -77,10 +84,18 @@ export function regressorOf<Args extends unknown[], Model extends BaseEstimator>
     }
 
     async predictAsync(X: TableInput, options?: AsyncOptions): Promise<Float64Array> {
+      if (hasOwnSyncOnly(this, Regressor, "predict")) return this.predict(X);
       return predictOnWorkers(this.kind, (run) => this.outputWork(X, run), options);
     }
   }
   return Regressor as never;
+}
+
+/** Whether a user's subclass overrides `method` but not its async form, which must then call it to agree with it. */
+export function hasOwnSyncOnly(model: object, Base: { prototype: object }, method: string): boolean {
+  const isInherited = (name: string): boolean =>
+    Reflect.get(model, name) === Reflect.get(Base.prototype, name);
+  return !isBuiltIn(model) && !isInherited(method) && isInherited(`${method}Async`);
 }
 
 export function predictOnWorkers<Result>(

@@ -26,7 +26,7 @@ import {
 import { callOnWorker } from "../../models/base/fit-jobs.js";
 import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../../models/base/fit-options.js";
 import { type FitOptions, OWN_FIT_RULES } from "../../models/base/learner.js";
-import { type Classifier, predictOnWorkers } from "../../models/base/mixins.js";
+import { type Classifier, hasOwnSyncOnly, predictOnWorkers } from "../../models/base/mixins.js";
 import { type Model, stateOf } from "../../models/base/model.js";
 import type { Work } from "../../runtime/job.js";
 import { type AnyEstimator, DECLARED_TASK, taskOf } from "./parts.js";
@@ -144,6 +144,7 @@ export abstract class Workflow<
     X: TableInput,
     options?: AsyncOptions,
   ): Promise<unknown> {
+    if (hasOwnSyncOnly(this, Workflow, method)) return this[method](X);
     const [predictor, source] = [this.predictor(), toSource(X)];
     const schema = source.names ? neededSchema(this) : this.state.schema;
     const table = copyOf(conform(schema, { [SOURCE]: source }));
