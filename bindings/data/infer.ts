@@ -4,8 +4,14 @@ import { CoppiceError } from "../base/errors.js";
 import { show } from "../base/text.js";
 import { readBoolean, readDate, readNumber, readsAsMissing } from "./cells.js";
 import type { Column, ColumnType } from "./column.js";
-import type { InvalidCellHandler } from "./convert.js";
-import { convertColumn, indexTexts, isNumberArray, rejectCell, textColumn } from "./convert.js";
+import {
+  convertColumn,
+  type InvalidCellHandler,
+  indexTexts,
+  isNumberArray,
+  rejectCell,
+  textColumn,
+} from "./convert.js";
 import { impliesSeconds } from "./durations.js";
 import { areManyValues, commonKind } from "./kinds.js";
 import { readingColumn, readSpellings, type Spellings } from "./readings.js";

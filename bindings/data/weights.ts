@@ -4,8 +4,7 @@ import { anyOf, numberFrom, oneOf, type Rule, recordOf, rule } from "../base/rul
 import { show, showList } from "../base/text.js";
 import { readNumber } from "./cells.js";
 import type { Cell } from "./column.js";
-import type { Label } from "./labels.js";
-import { classTotals } from "./labels.js";
+import { classTotals, type Label } from "./labels.js";
 import { checkLength, type List, toList } from "./list.js";
 
 const MAX_WEIGHT = 1e50;

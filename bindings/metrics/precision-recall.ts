@@ -8,8 +8,7 @@ import { counted } from "../base/text.js";
 import type { Label, Target } from "../data/labels.js";
 import { targetKindOf } from "../data/target.js";
 import { kernelArray } from "../runtime/kernel-array.js";
-import type { LabelPairs } from "./labels.js";
-import { positiveClass, readLabelPairs } from "./labels.js";
+import { type LabelPairs, positiveClass, readLabelPairs } from "./labels.js";
 import { METRIC_RULES, type MetricOptions, POS_LABEL, weightedMean } from "./options.js";
 
 export type Average = "binary" | "macro" | "weighted" | "micro";

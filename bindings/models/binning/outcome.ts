@@ -7,8 +7,7 @@ import { readNumbers } from "../../data/numbers.js";
 import { type Relations, readRelations } from "../../data/relations.js";
 import { readTarget } from "../../data/rows.js";
 import { outputCountOf, targetKindOf } from "../../data/target.js";
-import type { Task } from "../../data/task.js";
-import { evidentTask, inferTask, mayBeCodes } from "../../data/task.js";
+import { evidentTask, inferTask, mayBeCodes, type Task } from "../../data/task.js";
 import type { Problem } from "../../engine/problem.js";
 import { asksForTrend, type BinningOptions } from "./options.js";
 

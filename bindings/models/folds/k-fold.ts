@@ -10,8 +10,7 @@ import { checkLimit, LIMITS } from "../../data/limits.js";
 import { checkLength } from "../../data/list.js";
 import { rowsByIndex } from "../../data/rows.js";
 import type { TableInput } from "../../data/table.js";
-import type { Fold } from "./folds.js";
-import { Folds } from "./folds.js";
+import { type Fold, Folds } from "./folds.js";
 
 export interface FoldOptions {
   /** How many folds. Default 5. */

@@ -1,7 +1,6 @@
 import type { Run } from "../../base/progress.js";
 import { conform } from "../../data/conform.js";
-import type { TableInput } from "../../data/table.js";
-import { copyOf } from "../../data/table.js";
+import { copyOf, type TableInput } from "../../data/table.js";
 import type { Problem } from "../../engine/problem.js";
 import type { Work } from "../../runtime/job.js";
 import { BaseEstimator, type TableState } from "../base/estimator.js";

@@ -1,8 +1,7 @@
 // The columns of a table as the axes on which distances between rows are measured.
 
 import { Unit } from "../../generated/kernels.js";
-import type { Kernels } from "../../runtime/extras.js";
-import { withExtras } from "../../runtime/extras.js";
+import { type Kernels, withExtras } from "../../runtime/extras.js";
 import { copyIn, view } from "../../runtime/memory.js";
 import type { Workspace } from "../../runtime/workspace.js";
 

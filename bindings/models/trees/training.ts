@@ -7,15 +7,13 @@ import { counted, show } from "../../base/text.js";
 import type { Features } from "../../data/features.js";
 import type { Label } from "../../data/labels.js";
 import { ColumnIndex, type ColumnKey } from "../../data/names.js";
-import type { Schema } from "../../data/schema.js";
-import { learnSchema } from "../../data/schema.js";
+import { learnSchema, type Schema } from "../../data/schema.js";
 import { SOURCE } from "../../data/source.js";
 import { targetKindOf } from "../../data/target.js";
 import type { Task } from "../../data/task.js";
 import { applyClassWeights, type ClassWeight, classWeightsOf } from "../../data/weights.js";
 import type { DatasetInput } from "../../engine/dataset.js";
-import type { EncodedColumns, Problem } from "../../engine/problem.js";
-import { targetOf } from "../../engine/problem.js";
+import { type EncodedColumns, type Problem, targetOf } from "../../engine/problem.js";
 import { keepRates } from "./undersampling.js";
 
 /** By position or by name: 1 if predictions may only rise with a column, -1 if they may only fall, 0 for free. */

@@ -14,8 +14,7 @@ import { withState } from "../../models/base/model.js";
 import type { FoldRows } from "../../models/folds/cv.js";
 import type { Work } from "../../runtime/job.js";
 import { scoreOn } from "../validation/scores.js";
-import type { Segmenting } from "./segment-models.js";
-import { fitSegmentModels } from "./segment-models.js";
+import { fitSegmentModels, type Segmenting } from "./segment-models.js";
 
 /** Cross-validated scores on the same rows. Both are `null` with `cv: null`, or if no fold could score them. */
 export interface HeldOutScores {

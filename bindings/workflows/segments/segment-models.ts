@@ -10,15 +10,13 @@ import { ColumnIndex, type ColumnKey } from "../../data/names.js";
 import { readNumbers } from "../../data/numbers.js";
 import { rowsByIndex } from "../../data/rows.js";
 import { aSavedSchema } from "../../data/saved-rules.js";
-import type { SavedSchema } from "../../data/schema.js";
-import { learnSchema, Schema } from "../../data/schema.js";
+import { learnSchema, type SavedSchema, Schema } from "../../data/schema.js";
 import { columnsOf, Table } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { positionsIn } from "../../metrics/labels.js";
 import { probabilitiesOf } from "../../metrics/scoring.js";
-import type { Estimator } from "../../models/base/estimator.js";
-import { isEstimator } from "../../models/base/estimator.js";
+import { type Estimator, isEstimator } from "../../models/base/estimator.js";
 import { plainJob, runTask } from "../../models/base/fit-jobs.js";
 import type { Classifier } from "../../models/base/mixins.js";
 import { type Binning, binsOf, learnBinning } from "../../models/binning/binning.js";
@@ -32,8 +30,7 @@ import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import { allocateResults } from "../../predictor/predict.js";
 import type { Work } from "../../runtime/job.js";
 import { alignedProbabilities } from "../validation/out-of-fold.js";
-import type { AnyEstimator } from "../validation/parts.js";
-import { aFittedEstimator, cloneOf } from "../validation/parts.js";
+import { type AnyEstimator, aFittedEstimator, cloneOf } from "../validation/parts.js";
 import { fitOn, inPart } from "../validation/steps.js";
 
 /** A bin's own model; `"pooled"` if it has too few rows for one; `"constant"` if they are all of one class. */

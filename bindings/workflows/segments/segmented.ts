@@ -5,20 +5,21 @@ import { conform } from "../../data/conform.js";
 import type { Label } from "../../data/labels.js";
 import { aColumnKey, type ColumnKey } from "../../data/names.js";
 import { CATEGORICAL, learnSchema } from "../../data/schema.js";
-import type { TableInput } from "../../data/table.js";
-import { copyOf } from "../../data/table.js";
+import { copyOf, type TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import { EncodedProblem } from "../../engine/encoded-problem.js";
 import type { Problem } from "../../engine/problem.js";
 import { type Scoring, scoringOption } from "../../metrics/scoring.js";
-import type { ClassifierState, Estimator } from "../../models/base/estimator.js";
-import { BaseEstimator } from "../../models/base/estimator.js";
+import { BaseEstimator, type ClassifierState, type Estimator } from "../../models/base/estimator.js";
 import { callOnWorker } from "../../models/base/fit-jobs.js";
-import type { GroupedFitOptions } from "../../models/base/fit-options.js";
-import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
+import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../../models/base/fit-options.js";
 import { OWN_FIT_RULES } from "../../models/base/learner.js";
-import type { ClassifierMembers, RegressorMembers } from "../../models/base/mixins.js";
-import { classifierOf, regressorOf } from "../../models/base/mixins.js";
+import {
+  type ClassifierMembers,
+  classifierOf,
+  type RegressorMembers,
+  regressorOf,
+} from "../../models/base/mixins.js";
 import { fittedCopy } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
 import {
@@ -30,14 +31,12 @@ import {
 } from "../../models/binning/options.js";
 import { type Bin, describeBins } from "../../models/binning/report.js";
 import { binnerOf, type TreeBinner } from "../../models/binning/tree-binner.js";
-import type { Cv } from "../../models/folds/cv.js";
-import { CV, foldsOf } from "../../models/folds/cv.js";
+import { CV, type Cv, foldsOf } from "../../models/folds/cv.js";
 import { LinearRegression } from "../../models/linear/linear-regression.js";
 import { LogisticRegression } from "../../models/linear/logistic-regression.js";
 import type { SavedState } from "../../persistence/snapshot.js";
 import type { Work } from "../../runtime/job.js";
-import type { AnyEstimator } from "../validation/parts.js";
-import { anEstimator, declaredTask, selfScoringOf } from "../validation/parts.js";
+import { type AnyEstimator, anEstimator, declaredTask, selfScoringOf } from "../validation/parts.js";
 import { type HeldOutScores, scoreHeldOut } from "./held-out.js";
 import {
   fitSegmentModels,

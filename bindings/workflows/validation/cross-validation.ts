@@ -7,16 +7,13 @@ import { EncodedProblem } from "../../engine/encoded-problem.js";
 import { readProblem } from "../../engine/problem.js";
 import { type Scoring, scoringOption } from "../../metrics/scoring.js";
 import type { Estimator } from "../../models/base/estimator.js";
-import type { GroupedFitOptions } from "../../models/base/fit-options.js";
-import { GROUPED_FIT_RULES } from "../../models/base/fit-options.js";
-import type { Cv } from "../../models/folds/cv.js";
-import { CV, foldsOf } from "../../models/folds/cv.js";
+import { GROUPED_FIT_RULES, type GroupedFitOptions } from "../../models/base/fit-options.js";
+import { CV, type Cv, foldsOf } from "../../models/folds/cv.js";
 import { runHere } from "../../runtime/inline-executor.js";
 import type { Work } from "../../runtime/job.js";
 import { runAsync } from "../../runtime/pool-executor.js";
 import { scoreCandidates } from "./candidates.js";
-import type { AnyEstimator } from "./parts.js";
-import { anEstimator, taskOf } from "./parts.js";
+import { type AnyEstimator, anEstimator, taskOf } from "./parts.js";
 
 export interface CrossValOptions<E extends AnyEstimator = Estimator> extends GroupedFitOptions {
   /**

@@ -8,11 +8,13 @@ import { copyOf, Table, type TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import type { Component } from "../../models/base/component.js";
-import type { EnsembleSize } from "../../models/base/ensemble-size.js";
-import { ENSEMBLE_SIZE, ensembleSizeOf } from "../../models/base/ensemble-size.js";
+import { ENSEMBLE_SIZE, type EnsembleSize, ensembleSizeOf } from "../../models/base/ensemble-size.js";
 import { type Estimator, TableModel } from "../../models/base/estimator.js";
-import type { ValidatedFitOptions } from "../../models/base/fit-options.js";
-import { GROUPED_FIT_RULES, VALIDATED_FIT_RULES } from "../../models/base/fit-options.js";
+import {
+  GROUPED_FIT_RULES,
+  VALIDATED_FIT_RULES,
+  type ValidatedFitOptions,
+} from "../../models/base/fit-options.js";
 import { OWN_FIT_RULES } from "../../models/base/learner.js";
 import { fittedCopy, stateOf } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
@@ -20,8 +22,8 @@ import { ColumnTransformer } from "../../models/preprocessing/transformer.js";
 import { Sampler, sizesAfter } from "../../models/sampling/sampler.js";
 import type { SavedState } from "../../persistence/snapshot.js";
 import type { Work } from "../../runtime/job.js";
-import type { AnyEstimator, OwnTransformer } from "./parts.js";
 import {
+  type AnyEstimator,
   aFittedEstimator,
   anEstimator,
   checkAfterSampler,
@@ -29,6 +31,7 @@ import {
   declaredTask,
   isOwnModel,
   nestedOverrides,
+  type OwnTransformer,
   selfScoringOf,
 } from "./parts.js";
 import { holdOutFor, resample } from "./resampling.js";

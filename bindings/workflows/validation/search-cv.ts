@@ -1,6 +1,5 @@
 import { CoppiceError } from "../../base/errors.js";
-import type { OptionRules, Resolved } from "../../base/options.js";
-import { resolveOptions } from "../../base/options.js";
+import { type OptionRules, type Resolved, resolveOptions } from "../../base/options.js";
 import type { Run } from "../../base/progress.js";
 import { conform } from "../../data/conform.js";
 import type { Target } from "../../data/labels.js";
@@ -12,19 +11,23 @@ import type { Task } from "../../data/task.js";
 import type { EncodedProblem } from "../../engine/encoded-problem.js";
 import { type Scoring, scoreModel, scoringOption } from "../../metrics/scoring.js";
 import { checkKnownLabels, type Estimator } from "../../models/base/estimator.js";
-import type { FitOptions } from "../../models/base/learner.js";
-import { FIT_RULES } from "../../models/base/learner.js";
+import { FIT_RULES, type FitOptions } from "../../models/base/learner.js";
 import { fittedCopy, stateOf } from "../../models/base/model.js";
 import { SELF_SCORING, type SelfScoring } from "../../models/base/self-scoring.js";
-import type { Cv } from "../../models/folds/cv.js";
-import { CV, foldCountOf, foldsOf } from "../../models/folds/cv.js";
+import { CV, type Cv, foldCountOf, foldsOf } from "../../models/folds/cv.js";
 import { finiteNumbers, type SavedState } from "../../persistence/snapshot.js";
 import type { Work } from "../../runtime/job.js";
 import { scoreCandidates } from "./candidates.js";
 import { meanAndVariance } from "./cross-validation.js";
 import type { Params } from "./grid.js";
-import type { AnyEstimator, OptionsOf } from "./parts.js";
-import { aFittedEstimator, anEstimator, cloneWith, declaredTask } from "./parts.js";
+import {
+  type AnyEstimator,
+  aFittedEstimator,
+  anEstimator,
+  cloneWith,
+  declaredTask,
+  type OptionsOf,
+} from "./parts.js";
 import { fitOn } from "./steps.js";
 import { schemaOf, Workflow, type WorkflowState } from "./workflow.js";
 

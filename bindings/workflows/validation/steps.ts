@@ -10,8 +10,7 @@ import { isBuiltIn } from "../../models/base/component.js";
 import { callOnWorker } from "../../models/base/fit-jobs.js";
 import { FIT, Learner, OWN_FIT_RULES } from "../../models/base/learner.js";
 import type { Work } from "../../runtime/job.js";
-import type { OwnModel } from "./parts.js";
-import { selfScoringOf } from "./parts.js";
+import { type OwnModel, selfScoringOf } from "./parts.js";
 
 /** Fits `model` itself, and returns it. Only a model that stops early is shown the problem's validation rows. */
 export function* fitOn<M extends object>(model: M, problem: EncodedProblem, run: Run): Work<M> {

@@ -5,15 +5,13 @@ import { conform } from "../../data/conform.js";
 import { toSource } from "../../data/forms.js";
 import type { Label, Target } from "../../data/labels.js";
 import type { Probabilities } from "../../data/matrix.js";
-import type { Schema } from "../../data/schema.js";
-import { learnSchema } from "../../data/schema.js";
+import { learnSchema, type Schema } from "../../data/schema.js";
 import { SOURCE } from "../../data/source.js";
 import { copyOf, Table, type TableInput } from "../../data/table.js";
 import type { Task } from "../../data/task.js";
 import { EncodedProblem } from "../../engine/encoded-problem.js";
 import type { Problem } from "../../engine/problem.js";
-import type { Predictor } from "../../metrics/scoring.js";
-import { probabilitiesOf } from "../../metrics/scoring.js";
+import { type Predictor, probabilitiesOf } from "../../metrics/scoring.js";
 import {
   defaultScore,
   type Estimator,
