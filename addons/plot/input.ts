@@ -17,7 +17,7 @@ export function notDrawable(owner: string, expected: string, value: unknown): Co
 /** An array or a typed array, as a result has them before and after a trip through a worker. */
 export const aNumberList: Rule<ArrayLike<number>> = rule(
   "a list of finite numbers",
-  (value) => isList(value) && Array.prototype.every.call(value, Number.isFinite),
+  (value) => isList(value) && Array.from(value).every(Number.isFinite),
 );
 
 /** Whether `value` has these fields, whatever else it has. */

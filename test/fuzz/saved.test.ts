@@ -49,7 +49,11 @@ function opens(title, damage) {
 function checkPredictor(saved, model, X) {
   const predictor = attempt(() => loadPredictor(saved));
   if (model !== REFUSED && model.isFitted && isServed(model)) {
-    deepStrictEqual(answersOf(predictor, X), answersOf(model, X));
+    // Only `loadModel` knows the default of an option that the file has lost. Saving again writes it down.
+    if (predictor === REFUSED)
+      expect(() => loadPredictor(saved)).toThrow(/its field "(loss|method|nEstimators)"/);
+    const opened = predictor === REFUSED ? loadPredictor(saveModel(model)) : predictor;
+    deepStrictEqual(answersOf(opened, X), answersOf(model, X));
   } else if (predictor !== REFUSED) {
     expect(() => loadModel(saved)).toThrow(
       /damaged: (\w*(Classifier|Regressor|CV|KFold)\b|its field "scores")|Upgrade Coppice/,

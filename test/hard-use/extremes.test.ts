@@ -1,5 +1,6 @@
 import { Decimal, makeData, makeVector } from "apache-arrow";
 import {
+  calibrationCurve,
   crossValScore,
   DecisionTreeClassifier,
   DecisionTreeRegressor,
@@ -14,7 +15,7 @@ import {
   Table,
   TreeBinner,
 } from "coppice";
-import { plotBins } from "coppice/plot";
+import { plotBins, plotCalibration } from "coppice/plot";
 import { describe, expect, test } from "vitest";
 import { expectClose, expectError } from "../support/expect";
 import { asRows, times } from "../support/random";
@@ -124,6 +125,11 @@ test("a tree has no categories for a node that it does not have", () => {
   const { tree } = new DecisionTreeRegressor().fit([["a"], ["b"]], [1, 2]);
   for (const node of [3, -1, "0"])
     expectError(() => tree.categoriesLeft(node), "INVALID_OPTION", "from 0 to 2");
+});
+
+test("a plot refuses a list with holes", () => {
+  const curve = calibrationCurve([0, 1], [0.2, 0.8]);
+  expectError(() => plotCalibration({ ...curve, counts: Object.assign(new Array(2), [1]) }), "INVALID_INPUT");
 });
 
 test("an axis can span the smallest numbers", () => {
