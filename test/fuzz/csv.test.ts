@@ -70,6 +70,8 @@ fuzz("a table, however it is spelt, is read as it was or refused", 500, habits, 
   const isHeadless = style.top === "none" && kinds.some((kind) => kind !== "word");
   // The lone line "0,33 962 936" is as well two cells, split at the comma, with spaces between thousands.
   fc.pre(!(isHeadless && rowCount === 1 && delimiter === " "));
+  // And "2012-01-15 4:58:15" is as well one cell, a date with its time.
+  fc.pre(!(delimiter === " " && kinds.join() === "day,duration"));
   const names = kinds.map((kind, j) => (isHeadless ? `x${j}` : `${kind}_${j}`));
   const rows = times(rowCount, (row) =>
     kinds.map((kind, j) => {
