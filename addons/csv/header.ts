@@ -7,7 +7,7 @@ import type { Spellings } from "../../bindings/data/readings.js";
 import { Evidence } from "./evidence.js";
 import { ambiguous, misquoted, showRow } from "./messages.js";
 import type { CsvSettings } from "./options.js";
-import { filledCount, isBlank, type Row } from "./rows.js";
+import { filledCount, isBlank, isComment, type Row } from "./rows.js";
 import { type Sample, takeSample } from "./sample.js";
 import { tidyText } from "./spellings.js";
 import { type CsvText, notText } from "./text.js";
@@ -131,10 +131,6 @@ function checkAboveData(first: Row, rows: readonly Row[], evidence: Evidence): v
     (row) => row.line < first.line && !(isPlainTitle(row) && evidence.fullCount > 1),
   );
   if (unexplained) throw ambiguousTitle(unexplained, first);
-}
-
-function isComment(row: Row | undefined): boolean {
-  return row?.cells[0].startsWith("# ") === true;
 }
 
 /** True for an export detail such as "Date:, 2024-01-31". */

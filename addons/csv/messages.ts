@@ -3,8 +3,8 @@ import { show } from "../../bindings/base/text.js";
 import type { Row } from "./rows.js";
 
 /** An error for a file that can be read in two ways. `remedy` completes "Pass …". */
-export function ambiguous(doubt: string, remedy: string): CoppiceError {
-  return new CoppiceError("AMBIGUOUS_CSV", `${doubt} Pass ${remedy}.`);
+export function ambiguous(finding: string, remedy: string): CoppiceError {
+  return new CoppiceError("AMBIGUOUS_CSV", `${finding} Pass ${remedy}.`);
 }
 
 export function misquoted({ line }: Pick<Row, "line">): CoppiceError {

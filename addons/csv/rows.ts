@@ -149,3 +149,7 @@ export function estimateRowCount(text: string, quote: string | false): number {
   }
   return count;
 }
+
+export function isComment(row: Row | undefined): boolean {
+  return row?.cells[0].startsWith("# ") === true;
+}

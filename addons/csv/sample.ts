@@ -4,7 +4,7 @@
 import { isNumber } from "../../bindings/data/written-numbers.js";
 import { Evidence, isMostly, looksLikeValue } from "./evidence.js";
 import { ambiguous, showRow } from "./messages.js";
-import { type Dialect, eachRow, isBlank, quotedCells, type Row } from "./rows.js";
+import { type Dialect, eachRow, isBlank, isComment, quotedCells, type Row } from "./rows.js";
 import type { CsvText } from "./text.js";
 
 /** In order of preference. The comma is last because it also turns up inside cells. */
@@ -89,7 +89,10 @@ function splitAtSpaces(head: string, quote: string | false): Sample {
   const [single, aligned] = [false, true].map((isAligned) =>
     split(head, { delimiter: " ", quote, isAligned }),
   );
-  const lead = evenRows(single).length - evenRows(aligned).length;
+  // A title may have as many words as a padded row has cells, so one that is set apart does not count.
+  const evenCount = (each: Sample): number =>
+    evenRows(each).filter((row) => row !== each.rows[0] || !each.rows[1]?.followsEmptyRow).length;
+  const lead = evenCount(single) - evenCount(aligned);
   const isSingle = single.width > 1 && (lead > 0 || (lead === 0 && single.width === aligned.width));
   const sample = withRowNames(isSingle ? single : aligned);
   // The words of a title or a comment are not cells.
@@ -106,7 +109,11 @@ function couldBeSpaced(masked: string, delimited: Sample): boolean {
 
 /** Spaces also turn up inside cells, so they must explain the file better than `delimited` does. */
 function isSpaceDelimited(spaced: Sample, delimited: Sample): boolean {
-  if (spaced.width < 2 || (delimited.width > 1 && !isBetterFit(spaced, delimited))) return false;
+  if (spaced.width < 2) return false;
+  if (delimited.width > 1 && !isBetterFit(spaced, delimited)) {
+    checkCommasSeparate(spaced, delimited);
+    return false;
+  }
   const rows = tableRows(spaced);
   const [first, ...body] = rows;
   const isEven = evenRows(spaced).length === rows.length;
@@ -125,7 +132,8 @@ function isSpaceDelimited(spaced: Sample, delimited: Sample): boolean {
     (!isEven || lines.every(looksLikeValue))
   ) {
     // A date with its time is one cell, but 12 345 may be one number or two.
-    if (isEven && !isNamedAbove && lines.every((line) => isNumber(line, ""))) throw ambiguousSpaces(first);
+    const mayBeSeveral = isEven && (!isNamedAbove || mayFollowTitle(rows));
+    if (mayBeSeveral && lines.every((line) => isNumber(line, ""))) throw ambiguousColumns(first, " ");
     return false;
   }
   if (spaced.rows.length === 1) return valueColumns > 1;
@@ -133,7 +141,7 @@ function isSpaceDelimited(spaced: Sample, delimited: Sample): boolean {
   if (!isEven) return valueColumns * 2 >= spaced.width && evenRows(spaced).length * 2 > rows.length;
   const isUnit = body.length > 1 && body.every(({ cells }) => cells[1] === body[0].cells[1]);
   if (spaced.width > 2 || first.startsWithQuote || valueColumns > Number(isUnit)) return true;
-  throw ambiguousSpaces(first);
+  throw ambiguousColumns(first, " ");
 }
 
 /** True where spaces make all the rows even, and the other delimiter leaves some ragged or unsplit. */
@@ -146,10 +154,28 @@ function isBetterFit(spaced: Sample, delimited: Sample): boolean {
   return isWhole && isUnexplained && (rows[0].cells[0] !== "" || rows[0].startsWithQuote);
 }
 
-function ambiguousSpaces(row: Row): Error {
+/** With no header, the rows `1,5 Oslo` and `2,5 Bern` split as evenly at their commas as at their spaces. */
+function checkCommasSeparate(spaced: Sample, delimited: Sample): void {
+  const [rows, delimitedRows] = [tableRows(spaced), tableRows(delimited)];
+  const isEven = evenRows(spaced).length === rows.length && rows.length >= delimitedRows.length;
+  if (!isEven || delimited.dialect.delimiter !== ",") return;
+  const withCommas = rows.flatMap(({ cells }) => cells.filter((cell) => cell.includes(",")));
+  const isPhrase = (cell: string): boolean => cell.trim().includes(" ") && !looksLikeValue(cell);
+  if (
+    withCommas.every((cell) => isNumber(cell, "")) &&
+    delimitedRows.some(({ cells }) => cells.some(isPhrase))
+  ) {
+    throw ambiguous(
+      `Line ${rows[0].line} could be separated by commas, or by spaces with commas inside its numbers.`,
+      'delimiter: "," or delimiter: " "',
+    );
+  }
+}
+
+function ambiguousColumns(row: Row, delimiter: " " | ","): Error {
   return ambiguous(
-    `Line ${row.line} (${showRow(row)}) could be one column, or several separated by spaces.`,
-    'delimiter: " " for several, or delimiter: "\\t" for one',
+    `Line ${row.line} (${showRow(row)}) could be one column, or several separated by ${delimiter === " " ? "spaces" : "commas"}.`,
+    `delimiter: "${delimiter}" for several, or delimiter: "\\t" for one`,
   );
 }
 
@@ -185,13 +211,19 @@ function withRowNames(sample: Sample): Sample {
 }
 
 /** True for one named column of values such as 12,5. */
-function areCommasInValues({ rows }: Sample): boolean {
-  const withCommas = rows.filter(({ cells }) => cells.length > 1);
-  return (
-    withCommas.length > 0 &&
-    withCommas[0] !== rows[0] &&
-    withCommas.every(({ cells }) => looksLikeValue(cells.join()))
-  );
+function areCommasInValues(sample: Sample): boolean {
+  const [first, ...rest] = sample.rows;
+  const withCommas = rest.filter(({ cells }) => cells.length > 1);
+  const areValues = withCommas.length > 0 && withCommas.every(({ cells }) => looksLikeValue(cells.join()));
+  if (!areValues || first.cells.length > 1) return false;
+  const isTable = rest.every(({ cells }) => cells.length === sample.width && cells.every(looksLikeValue));
+  if (isTable && (isComment(first) || mayFollowTitle(rest))) throw ambiguousColumns(rest[0], ",");
+  return true;
+}
+
+/** An empty line above only the first of `rows` suggests that the line above it is a title, and not a column's name. */
+function mayFollowTitle(rows: readonly Row[]): boolean {
+  return rows.every(({ followsEmptyRow }, i) => followsEmptyRow === (i === 0));
 }
 
 /** The rows from the first one of the usual length on. */
@@ -203,6 +235,10 @@ function evenRows({ rows, width }: Sample): Row[] {
   return rows.filter(({ cells, isMisquoted }) => cells.length === width && !isMisquoted);
 }
 
+/** Empty cells count, or else a tab at the end of a row would favour any delimiter that leaves it in a cell. */
 function valueCount({ rows }: Sample): number {
-  return rows.reduce((count, { cells }) => count + cells.filter(looksLikeValue).length, 0);
+  return rows.reduce(
+    (count, { cells }) => count + cells.filter((cell) => isBlank(cell) || looksLikeValue(cell)).length,
+    0,
+  );
 }

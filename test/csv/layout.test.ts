@@ -113,11 +113,28 @@ test("any input gives a table or one of the library's errors", () => {
   );
 });
 
+test("tabs beside decimal commas are the delimiter, also where rows end in an empty cell", () => {
+  expect(records("384,8\tKöln\n4141,93\t")).toEqual([
+    { x0: 384.8, x1: "Köln" },
+    { x0: 4141.93, x1: null },
+  ]);
+});
+
 describe("one column", () => {
   test("may have decimal commas and a title", () => {
     for (const title of ["", "Prices\n\n", 'Prices\n""\n']) {
       expect(records(`${title}price\n1,5\n2\n3,25`)).toEqual([{ price: 1.5 }, { price: 2 }, { price: 3.25 }]);
     }
+  });
+
+  test.each([
+    ["A title\n\n301,58\n12,7", ","],
+    ["# A comment\n301,58\n12,7", ","],
+    ["Measurements\n\n301 058\n12 007", " "],
+  ])("cannot be told from two below a title, in %j", (input, delimiter) => {
+    expectError(() => readCsv(input), "AMBIGUOUS_CSV", "could be one column, or several");
+    expect(readCsv(input, { delimiter, skipLines: 1, header: false }).names).toEqual(["x0", "x1"]);
+    expect(readCsv(input, { delimiter: "\t", header: true }).names).toHaveLength(1);
   });
 
   test("keeps a quoted empty cell and skips an empty line", () => {
@@ -135,6 +152,13 @@ describe("spaces", () => {
     expect(records('18.0   8   307.0\t"ford torino"\n 9.5   4    97.5\t"fiat 128"')).toEqual([
       { x0: 18, x1: 8, x2: 307, x3: "ford torino" },
       { x0: 9.5, x1: 4, x2: 97.5, x3: "fiat 128" },
+    ]);
+  });
+
+  test("are padding below a title that has a word for each of them", () => {
+    expect(records("Two towns of the far north\n\n 1.5  Oslo  7\n 2.5  Bodø  9")).toEqual([
+      { x0: 1.5, x1: "Oslo", x2: 7 },
+      { x0: 2.5, x1: "Bodø", x2: 9 },
     ]);
   });
 
@@ -177,6 +201,17 @@ describe("spaces", () => {
       expect(readCsv(input, { delimiter: "\t" }).names).toHaveLength(1);
     },
   );
+
+  test("are ambiguous beside one decimal comma in each row, unless a header or a value settles it", () => {
+    const rows = "1,5 Oslo 7\n2,25 Bern 9";
+    expectError(() => readCsv(rows), "AMBIGUOUS_CSV", "commas inside its numbers");
+    expect(readCsv(rows, { delimiter: " ", header: false }).column(0)).toEqual(Float64Array.of(1.5, 2.25));
+    expect(readCsv(`size town rank\n${rows}`).names).toEqual(["size", "town", "rank"]);
+    expect(readCsv(`id,address\n${rows}`).names).toEqual(["id", "address"]);
+    for (const row of ["2024-01-31 10:00,5", "5,31 Jan 1990"]) {
+      expect(readCsv(`${row}\n${row}`, { header: false }).names).toHaveLength(2);
+    }
+  });
 
   test("that leave a row or the header uneven are an error, not one column", () => {
     expectError(() => readCsv("a  b  c\n1  2  3\n4  5\n6  7  8"), "INVALID_CSV", "Line 3");
