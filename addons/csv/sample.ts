@@ -144,26 +144,32 @@ function isSpaceDelimited(spaced: Sample, delimited: Sample): boolean {
   throw ambiguousColumns(first, " ");
 }
 
+/** True where spaces make all the rows even, and leave out none that the other delimiter keeps. */
+function splitsEveryRow(spaced: Sample, delimited: Sample): boolean {
+  const { length } = tableRows(spaced);
+  return evenRows(spaced).length === length && length >= tableRows(delimited).length;
+}
+
 /** True where spaces make all the rows even, and the other delimiter leaves some ragged or unsplit. */
 function isBetterFit(spaced: Sample, delimited: Sample): boolean {
   const [rows, delimitedRows] = [tableRows(spaced), tableRows(delimited)];
-  const isWhole = evenRows(spaced).length === rows.length && rows.length >= delimitedRows.length;
   const isUnexplained =
     evenRows(delimited).length < (delimited.dialect.delimiter === "," ? rows : delimitedRows).length ||
     isMostly(delimited.rows, ({ cells }) => cells.some(holdsSeveralValues));
-  return isWhole && isUnexplained && (rows[0].cells[0] !== "" || rows[0].startsWithQuote);
+  return (
+    splitsEveryRow(spaced, delimited) && isUnexplained && (rows[0].cells[0] !== "" || rows[0].startsWithQuote)
+  );
 }
 
 /** With no header, the rows `1,5 Oslo` and `2,5 Bern` split as evenly at their commas as at their spaces. */
 function checkCommasSeparate(spaced: Sample, delimited: Sample): void {
-  const [rows, delimitedRows] = [tableRows(spaced), tableRows(delimited)];
-  const isEven = evenRows(spaced).length === rows.length && rows.length >= delimitedRows.length;
-  if (!isEven || delimited.dialect.delimiter !== ",") return;
+  if (delimited.dialect.delimiter !== "," || !splitsEveryRow(spaced, delimited)) return;
+  const rows = tableRows(spaced);
   const withCommas = rows.flatMap(({ cells }) => cells.filter((cell) => cell.includes(",")));
   const isPhrase = (cell: string): boolean => cell.trim().includes(" ") && !looksLikeValue(cell);
   if (
     withCommas.every((cell) => isNumber(cell, "")) &&
-    delimitedRows.some(({ cells }) => cells.some(isPhrase))
+    tableRows(delimited).some(({ cells }) => cells.some(isPhrase))
   ) {
     throw ambiguous(
       `Line ${rows[0].line} could be separated by commas, or by spaces with commas inside its numbers.`,

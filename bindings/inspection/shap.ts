@@ -111,7 +111,7 @@ export function explain({ model, data, background, label }: ShapTask): ShapValue
   }
   const { names, rowCount } = data;
   if (estimator !== model) values = sumBySource(values, sourceColumns(model, data), data);
-  if (!(Number.isFinite(baseValue) && allFinite(values))) {
+  if (!(Number.isFinite(baseValue) && values.every(Number.isFinite))) {
     throw new CoppiceError(
       "INVALID_INPUT",
       "shapValues: X or background has numbers so large that the values overflow. Check their cells.",
@@ -125,11 +125,6 @@ export function explain({ model, data, background, label }: ShapTask): ShapValue
     features: names,
     data,
   };
-}
-
-function allFinite(values: Float64Array): boolean {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
-  return true;
 }
 
 function sumBySource(values: Float64Array, sources: Int32Array, { names, rowCount }: Table): Float64Array {

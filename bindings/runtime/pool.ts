@@ -38,8 +38,8 @@ let starting = 0;
 /** The longest script that has been asked for, which serves every job so far. */
 let script = "";
 /**
- * That of a worker's own memory. WebKit reserves the whole ceiling at once, and has only 64 GiB of addresses for a page,
- * or 16 GiB on iOS. So it starts low, and rises when a task needs more.
+ * The most pages that a worker's own memory may have. WebKit reserves them all at once, and has only 64 GiB of addresses
+ * for a web page, or 16 GiB on iOS. So the ceiling starts low, and rises when a task needs more.
  */
 let ceiling = LEAST_PAGES;
 let quickestStart = Number.POSITIVE_INFINITY;

@@ -6,7 +6,7 @@ import { Heap } from "./heap.js";
 import { nodeModule } from "./host.js";
 import { moduleOf, type Parts } from "./module.js";
 
-/** The ceilings that a memory can have, in pages: 256 MiB, 4 GiB, and the one between them. */
+/** A memory's ceiling is its greatest size, in pages. It is 256 MiB, 1 GiB or 4 GiB. */
 export const LEAST_PAGES = 4_096;
 export const MOST_PAGES = 65_536;
 export const CEILING_STEP = 4;

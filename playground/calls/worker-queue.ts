@@ -12,7 +12,7 @@ const SCRIPT = URL.createObjectURL(
 export class WorkerQueue {
   #worker: Worker | undefined;
   #last: Promise<unknown> = Promise.resolve();
-  /** That of the call that the worker is on. */
+  /** The signal of the call that is running. */
   #running: AbortSignal | undefined;
 
   /** Gives `null` for a call that was aborted. */

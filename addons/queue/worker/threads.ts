@@ -3,10 +3,10 @@
 // Tasks arrive one at a time, so the pool would load their input anew for each. Here it stays loaded until the batch
 // is closed: a forest's dataset once for all threads, and a `FitJob`'s input in each thread that has had it.
 
-import { CoppiceError } from "../../../bindings/base/errors.js";
 import { GROW_JOB, type GrowInput, type LoadedGrowInput } from "../../../bindings/engine/grow-job.js";
 import { MODELS_SCRIPT } from "../../../bindings/generated/models-script.js";
 import { allKernels } from "../../../bindings/runtime/extras.js";
+import { isOutOfMemory } from "../../../bindings/runtime/heap.js";
 import { Thread } from "../../../bindings/runtime/thread.js";
 import { Workspace } from "../../../bindings/runtime/workspace.js";
 
@@ -125,7 +125,7 @@ class Growers {
     try {
       if (!this.#isFull) return GROW_JOB.setUp(this.#loaded, this.space);
     } catch (error) {
-      if (!(error instanceof CoppiceError && error.code === "OUT_OF_MEMORY")) throw error;
+      if (!isOutOfMemory(error)) throw error;
       this.#isFull = true;
     }
     return new Promise((resolve) => this.#waiting.push(resolve));
